@@ -1,0 +1,1 @@
+"""The shell commands. Each parses its options, calls one function and prints."""

@@ -1,0 +1,1 @@
+"""A model file: opening it and asking it. Imports `text`."""

@@ -1,0 +1,1 @@
+"""A model to insight: evaluation, statistics, the report and the web pages."""

@@ -1,0 +1,1 @@
+"""Corpus to model, one file a stage. Imports `text` and `db`."""
