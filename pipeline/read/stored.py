@@ -1,0 +1,113 @@
+"""The bytes of one file, wherever it is kept and however it is compressed."""
+
+import io
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+from nextword.errors import InputError
+
+BLOCK_SIZE = 1 << 20
+
+
+@dataclass(eq=False)
+class StoredFile:
+    name: str  # for messages; its ending tells the format
+    open: Callable[[], IO[bytes]]
+    size: int  # on disk
+    identity: str | None = None  # the same by any route to the file; a pipe has none
+    path: Path | None = None  # the file itself, or the archive that holds it
+    member_size: int | None = None  # once taken out of its archive
+    position: int = 0
+
+    def blocks(self) -> Iterator[bytes]:
+        """Read it all, and keep `position` up to date."""
+        self.position = 0
+        scale = self.size / self.member_size if self.member_size else 1
+        with self._decompressed() as (packed, stream):
+            while block := stream.read(BLOCK_SIZE):
+                self.position = int(packed.tell() * scale)
+                yield block
+        self.position = self.size
+
+    def head(self, size: int) -> bytes:
+        with self._decompressed() as (_, stream):
+            return stream.read(size)
+
+    @contextmanager
+    def _decompressed(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        from xopen import xopen
+
+        with reading(self.name), self.open() as packed, xopen(packed, "rb", threads=0) as stream:
+            yield packed, stream
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Name the file in any failure: each decompressor has exceptions of its own."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(
+                f"Cannot read {name}: {error.strerror}. Check the path and its permissions."
+            ) from error
+        raise InputError(
+            f"{name} is cut off or damaged ({error}). Download or copy it again."
+        ) from error
+
+
+def on_disk(path: Path) -> StoredFile:
+    with reading(str(path)):
+        size = path.stat().st_size
+    return StoredFile(display_name(path), partial(path.open, "rb"), size, str(path.resolve()), path)
+
+
+def display_name(path: str | Path) -> str:
+    """A file's name may hold bytes that are not text, which SQLite and JSON refuse."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def spooled(name: str, pipe: IO[bytes]) -> StoredFile:
+    """Keep what came through a pipe, so that it can be read again."""
+    # The spool has no name on disk, so even a killed process leaves nothing behind.
+    spool = tempfile.TemporaryFile()  # noqa: SIM115
+    file = StoredFile(name, lambda: io.BufferedReader(_Cursor(spool)), 0)
+    weakref.finalize(file, spool.close)
+    shutil.copyfileobj(pipe, spool, BLOCK_SIZE)
+    file.size = spool.tell()
+    return file
+
+
+class _Cursor(io.RawIOBase):
+    """A reader with a place of its own in a shared file, which it leaves open."""
+
+    def __init__(self, shared: io.BufferedRandom) -> None:
+        self._shared = shared
+        self._offset = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._shared.seek(self._offset)
+        self._offset = self._shared.seek(offset, whence)
+        return self._offset
+
+    def readinto(self, buffer: Any) -> int:
+        self._shared.seek(self._offset)
+        count = self._shared.readinto(buffer)
+        self._offset += count
+        return count
