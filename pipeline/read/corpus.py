@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from nextword.errors import InputError, OptionError
-from nextword.pipeline.read.finding import archive_files, folder_files, locales
+from nextword.pipeline.read.finding import archive_files, folder_files, locales, usual_locale
 from nextword.pipeline.read.formats import HEAD_SIZE, TABLES, Format, NotText, identify, stem
 from nextword.pipeline.read.options import ReadOptions
 from nextword.pipeline.read.source import Source, SourceFile
@@ -112,7 +112,7 @@ class _Finder:
                 self._skip(stored.name, error.kind)
         tags = locales(list(files))
         if self.options.match is None and len({tag[:2] for tag in tags}) > 1:
-            example = next((tag for tag in tags if tag.startswith("en")), tags[0])
+            example = usual_locale(tags)
             raise OptionError(
                 f"{holder} holds several languages: {', '.join(tags)}. "
                 f"Choose one, as in --match '*{example}*', or mix them with --match '*'."

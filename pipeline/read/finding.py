@@ -92,3 +92,8 @@ def locales(paths: Sequence[str]) -> list[str]:
     """The tags such as en_US in these paths, if most have one: my_CV.txt alone is no language."""
     tags = [found[0] for path in paths if (found := _LOCALE.search(path))]
     return sorted(set(tags)) if 2 * len(tags) > len(paths) else []
+
+
+def usual_locale(tags: Sequence[str]) -> str:
+    """The one to suggest: English is the default language."""
+    return next((tag for tag in tags if tag.startswith("en")), tags[0])

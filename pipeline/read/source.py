@@ -7,6 +7,13 @@ from nextword.pipeline.read.formats import TABLES, Format
 from nextword.pipeline.read.lines import as_paragraphs, to_blocks, to_lines, with_line_feeds
 from nextword.pipeline.read.options import ReadOptions
 from nextword.pipeline.read.stored import StoredFile
+from nextword.pipeline.read.tables import (
+    Record,
+    cells,
+    choose_column,
+    json_records,
+    parquet_records,
+)
 
 
 class SourceFile:
@@ -41,17 +48,21 @@ class SourceFile:
 
     def cells(self) -> Iterator[str]:
         """Choose a table's column now, and read it as the result is consumed."""
-        from nextword.pipeline.read import tables
+        self.column = choose_column(self.name, self._records, self._options.column)
+        return iter(()) if self.column is None else cells(self._records, self.column)
 
+    def _records(self, column: str | None) -> Iterator[Record]:
         if self.format is Format.PARQUET:
             self.encoding = "utf-8"
-            table: tables.Table = tables.ParquetTable(self.stored)
-        elif self.format is Format.JSON:
-            table = tables.JsonTable(self.name, lambda: to_lines(self._text()))
-        else:
-            table = tables.CsvTable(self.name, lambda: to_lines(self._text()))
-        self.column = tables.choose_column(self.name, table.sample, self._options.column)
-        return table.cells(self.column)
+            return parquet_records(self.stored, column)
+        if self.format is Format.JSON:
+            return json_records(self.name, self._lines)
+        from nextword.pipeline.read.delimited import delimited_records
+
+        return delimited_records(self.name, self._lines, self._options.column, column)
+
+    def _lines(self) -> Iterator[str]:
+        return to_lines(self._text())
 
     def _text(self) -> Iterator[bytes]:
         def announce(encoding: str) -> None:
