@@ -17,6 +17,8 @@ COMMANDS = {
     "predict": "predict",
     "complete": "predict",
     "build": "build",
+    "download": "download",
+    "split": "split",
 }
 
 
