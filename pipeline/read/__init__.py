@@ -1,7 +1,8 @@
 """The one reader of users' files: paths in, documents of clean UTF-8 out.
 
-`finding` lists the files, `stored` gives their bytes, and `decoding` makes those UTF-8. Then
-`lines`, `markup` or `tables` cuts the text into documents, as `source` chooses.
+`corpus` names the sources. `finding` lists their files, `stored` gives a file's bytes, `formats`
+and `sniffing` say what those are, and `decoding` makes them UTF-8. Then `lines`, `markup`, or
+`tables` with `delimited`, cuts the text into documents, as `source` chooses.
 """
 
 from nextword.pipeline.read.corpus import Corpus, open_corpus

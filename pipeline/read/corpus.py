@@ -1,6 +1,7 @@
 """The user's inputs as named sources, checked as far as can be without reading them through."""
 
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -17,6 +18,8 @@ from nextword.pipeline.read.stored import StoredFile, display_name, on_disk, rea
 # A folder or archive with more files than this is one source.
 MOST_SOURCES = 12
 STANDARD_INPUT = "stdin"
+
+_BLANK = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*")
 
 
 @dataclass
@@ -42,7 +45,7 @@ def open_corpus(
     """Find the text in files, folders and zip archives; "-" is standard input."""
     if isinstance(inputs, str | os.PathLike):
         inputs = [inputs]
-    names = list(dict.fromkeys(map(os.fspath, inputs)))
+    names = list(dict.fromkeys(os.fspath(input) for input in inputs))
     if not names or "" in names:
         raise OptionError("Give a file or a folder of text, or - for standard input.")
     finder = _Finder(options)
@@ -60,7 +63,7 @@ def open_corpus(
             f"There is no text in {', '.join(names)}.{reasons} Give a file with some words in it."
         )
     corpus.paths = list(dict.fromkeys(f.stored.path for f in corpus.files if f.stored.path))
-    _check_tables(corpus.files, options)
+    _check_tables(corpus, options)
     return corpus
 
 
@@ -75,7 +78,7 @@ class _Finder:
         self._seen: set[object] = set()
 
     def add(self, name: str) -> None:
-        path = Path(name).expanduser() if name.startswith("~/") else Path(name)
+        path = Path(name)
         if name == "-":
             stored = spooled(STANDARD_INPUT, sys.stdin.buffer)
         elif path.is_dir():
@@ -129,13 +132,12 @@ class _Finder:
             self._skip(stored.name, "given twice")
             return None
         head = stored.head(HEAD_SIZE)
-        format, encoding = identify(stored.name, head)
+        format, encoding = identify(stored.name, head, self.options.encoding)
         if nested and format is Format.ZIP:
             # It often lies beside its own unpacked copy, which would then count twice.
             raise NotText("a zip archive, which is read only as an input of its own")
         self._seen.add(key)
-        text = head.decode(encoding or "utf-8", "replace")
-        if len(head) < HEAD_SIZE and not text.removeprefix("\ufeff").strip():
+        if len(head) < HEAD_SIZE and _BLANK.fullmatch(head):
             self._skip(stored.name, "empty")
             return None
         return SourceFile(stored, format, self.options, encoding)
@@ -172,7 +174,8 @@ def _named(groups: list[tuple[str, list[SourceFile]]]) -> list[Source]:
     return list(sources.values())
 
 
-def _check_tables(files: list[SourceFile], options: ReadOptions) -> None:
+def _check_tables(corpus: Corpus, options: ReadOptions) -> None:
+    files = corpus.files
     if options.column and not any(file.format in TABLES for file in files):
         # Then the table is one whose name does not say so: a pipe, or a spreadsheet's .txt.
         for file in files:
@@ -180,4 +183,6 @@ def _check_tables(files: list[SourceFile], options: ReadOptions) -> None:
             file.format = Format.JSON if is_json else Format.CSV
     for file in files:
         if file.format in TABLES:
-            file.cells()
+            file.choose_column()
+    if all(file.format in TABLES and file.column is None for file in files):
+        raise InputError(f"{files[0].name} has no rows. Give a table with some text in it.")

@@ -1,24 +1,16 @@
-"""Bytes to UTF-8. chardet names the encoding; a byte that does not fit it stops the read."""
+"""Bytes to UTF-8. A byte that does not fit the file's encoding stops the read."""
 
 import codecs
 from collections.abc import Callable, Iterable, Iterator
 from io import IncrementalNewlineDecoder
-from itertools import chain
-from typing import TYPE_CHECKING
+from itertools import chain, islice
 
 from nextword.errors import InputError
+from nextword.pipeline.read.sniffing import is_utf8, narrow_encoding
 from nextword.pipeline.read.stored import StoredFile
 
-if TYPE_CHECKING:
-    from chardet import DetectionDict
-
-SAMPLE_SIZE = 200_000
-
-
-def detect(sample: bytes) -> "DetectionDict":
-    import chardet
-
-    return chardet.detect(sample, prefer_superset=True, compat_names=False)
+# Python decodes pieces of this size several times as fast as whole blocks.
+PIECE_SIZE = 8192
 
 
 def utf8_blocks(
@@ -37,55 +29,16 @@ def utf8_blocks(
             yield block
         else:
             return
-        encoding = "utf-8" if is_utf8(block) else _encoding_of(file)
-        blocks = chain([block], blocks)
+        # That byte may begin a character whose other three lie beyond the block.
+        ahead = [block, *islice(blocks, 3)]
+        probe = block + b"".join(later[:3] for later in ahead[1:])[:3]
+        encoding = "utf-8" if is_utf8(probe) else narrow_encoding(file.blocks())
+        blocks = chain(ahead, blocks)
     encoding = codecs.lookup(encoding).name.removesuffix("-sig")
     announce(encoding)
-    decoded = _transcoded(file, blocks, encoding, offset)
-    yield next(decoded).removeprefix(codecs.BOM_UTF8)
+    decoded = filter(None, _transcoded(file, blocks, encoding, offset))
+    yield next(decoded, b"").removeprefix(codecs.BOM_UTF8)
     yield from decoded
-
-
-def is_utf8(start: bytes) -> bool:
-    """Whether these bytes are UTF-8, allowing for a character cut off at their end."""
-    try:
-        text, _ = codecs.utf_8_decode(start, "strict", False)
-    except UnicodeDecodeError:
-        return False
-    # With nothing but ASCII before it, the cut-off character may be a last "é" in Windows-1252.
-    return start.isascii() or not text.isascii()
-
-
-def _encoding_of(file: StoredFile) -> str:
-    """Judge by the lines that are not ASCII, however far into the file they lie."""
-    lines: list[bytes] = []
-    size = 0
-    for block in file.blocks():
-        telling = [line for line in block.splitlines() if not line.isascii()]
-        lines += telling
-        size += sum(len(line) - len(line.decode("ascii", "ignore")) for line in telling)
-        if size > SAMPLE_SIZE // 10:
-            break
-    if _is_flawed_utf8(lines):
-        return "utf-8"
-    # Words, not lines: one accent may sit at the far end of a very long line.
-    sample = b"\n".join(map(_around_first_accent, lines))
-    return detect(sample + b"\n")["encoding"] or "utf-8"
-
-
-def _around_first_accent(line: bytes) -> bytes:
-    first = line.decode("ascii", "replace").index("\ufffd")
-    return line[max(0, first - 200) :]
-
-
-def _is_flawed_utf8(lines: list[bytes]) -> bool:
-    """Any bytes pass for some old encoding, but old encodings seldom pass for UTF-8."""
-    sample = b"\n".join(lines)
-    text = sample.decode(errors="ignore")
-    stray_bytes = len(sample) - len(text.encode())
-    sound_characters = len(text) - len(text.encode("ascii", "ignore"))
-    sound_lines = sum(is_utf8(line + b"\n") for line in lines)
-    return sound_characters >= stray_bytes or sound_lines * 10 >= len(lines)
 
 
 def _transcoded(
@@ -93,16 +46,19 @@ def _transcoded(
 ) -> Iterator[bytes]:
     decoder = codecs.getincrementaldecoder(encoding)()
     for block in chain(blocks, [b""]):
-        offset += len(block)
         held = decoder.getstate()[0]
+        texts = []
         try:
-            text = decoder.decode(block, final=not block)
+            for start in range(0, len(block) or 1, PIECE_SIZE):
+                piece = block[start : start + PIECE_SIZE]
+                offset += len(piece)
+                texts.append(decoder.decode(piece, final=not block))
             if encoding == "utf-8":
                 # Already what is wanted: cutting it costs much less than encoding it again.
                 whole = held + block
                 yield whole[: len(whole) - len(decoder.getstate()[0])]
             else:
-                yield text.encode()
+                yield "".join(texts).encode()
         except UnicodeDecodeError as error:
             place = offset - len(error.object) + error.start
             raise InputError(

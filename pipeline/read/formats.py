@@ -1,17 +1,18 @@
 """What a file is, by its name and its first bytes."""
 
+import codecs
 import re
 from enum import Enum
 from pathlib import PurePath
 
-from nextword.pipeline.read.decoding import detect, is_utf8
+from nextword.pipeline.read.sniffing import CONTROLS, detect, is_utf8
 
 HEAD_SIZE = 8192
 
 
 class Format(Enum):
     TEXT = (".txt", ".text")
-    MARKDOWN = (".md", ".markdown", ".mdown", ".mkd")
+    MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd")
     HTML = (".html", ".htm", ".xhtml")
     CSV = (".csv", ".tsv", ".tab")
     JSON = (".jsonl", ".ndjson", ".json")
@@ -23,8 +24,6 @@ TABLES = (Format.CSV, Format.JSON, Format.PARQUET)
 
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
 _FORMATS = {suffix: format for format in Format for suffix in format.value}
-# Controls other than white space, Ctrl-Z and Escape: a tenth of random bytes, and rare in text.
-_CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
 _SAVE_AS_TEXT = "Save its text as a plain text file, and give that"
 
 
@@ -46,8 +45,8 @@ def _uncompressed(name: str) -> PurePath:
     return PurePath(_COMPRESSED.sub("", name))
 
 
-def identify(name: str, head: bytes) -> tuple[Format, str | None]:
-    """Give a file's format, and its encoding if that is UTF-16 or UTF-32, which look binary."""
+def identify(name: str, head: bytes, encoding: str | None) -> tuple[Format, str | None]:
+    """Give a file's format, and the encoding given or else UTF-16 or UTF-32 if it is those."""
     suffix = _uncompressed(name).suffix.lower()
     format = _FORMATS.get(suffix, Format.TEXT)
     if head.startswith(b"PK\x03\x04") and not suffix:
@@ -61,18 +60,32 @@ def identify(name: str, head: bytes) -> tuple[Format, str | None]:
         raise NotText("a PDF", "Take its text out first, for instance with pdftotext")
     if head.startswith(b"{\\rtf"):
         raise NotText("an RTF document")
-    controls = len(head) - len(head.translate(None, _CONTROLS))
+    controls = len(head) - len(head.translate(None, CONTROLS))
     if not controls and is_utf8(head):
-        return format, None
+        return format, encoding
 
     found = detect(head)
-    if (found["encoding"] or "").startswith(("utf-16", "utf-32")):
-        return format, found["encoding"]
+    for candidate in (encoding, found["encoding"]):
+        if candidate and _is_wide(head, candidate):
+            return format, encoding or candidate
     if found["mime_type"] == "application/x-tar":
         raise NotText("a tar archive", "Unpack it, and give the folder")
     has_signature = not found["encoding"] and found["mime_type"] != "application/octet-stream"
     if has_signature and not is_utf8(head):
         raise NotText(f"a binary file ({found['mime_type']})")
-    if controls > max(8, len(head) // 20):
-        raise NotText("a binary file")
-    return format, None
+    if controls > max(8, len(head) // 20) or 5 * controls > 2 * len(head):
+        raise NotText(
+            "a binary file", "If it is UTF-16 without a byte-order mark, add --encoding utf-16-le"
+        )
+    return format, encoding
+
+
+def _is_wide(head: bytes, encoding: str) -> bool:
+    """Whether this is UTF-16 or UTF-32. chardet says so of a short text with one NUL, too."""
+    codec = codecs.lookup(encoding).name
+    if not codec.startswith(("utf-16", "utf-32")):
+        return False
+    text = head.decode(codec, "replace")
+    is_marked = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
+    gaps_kept, gaps = text.count(" ") + text.count("\n"), head.count(b" ") + head.count(b"\n")
+    return is_marked or 2 * gaps_kept > gaps or 5 * head.count(0) > 2 * len(head)

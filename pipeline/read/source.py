@@ -30,11 +30,11 @@ class SourceFile:
         self.encoding: str | None = None  # known once the file is read
         self.column: str | None = None  # of a table, the one that is read
         self._options = options
-        self._known_encoding = options.encoding or encoding
+        self._known_encoding = encoding
 
     def blocks(self) -> Iterator[bytes]:
         if self.format in TABLES:
-            return to_blocks(self.cells())
+            return to_blocks(cells(self._records, self.column) if self.column else ())
         if self.format is Format.TEXT:
             by_paragraph = self._options.unit == "paragraph"
             return as_paragraphs(self._text()) if by_paragraph else self._text()
@@ -46,10 +46,8 @@ class SourceFile:
     def documents(self) -> Iterator[str]:
         return to_lines(self.blocks())
 
-    def cells(self) -> Iterator[str]:
-        """Choose a table's column now, and read it as the result is consumed."""
+    def choose_column(self) -> None:
         self.column = choose_column(self.name, self._records, self._options.column)
-        return iter(()) if self.column is None else cells(self._records, self.column)
 
     def _records(self, column: str | None) -> Iterator[Record]:
         if self.format is Format.PARQUET:

@@ -8,7 +8,6 @@ import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -69,7 +68,7 @@ def reading(name: str) -> Iterator[None]:
 def on_disk(path: Path) -> StoredFile:
     with reading(str(path)):
         size = path.stat().st_size
-    return StoredFile(display_name(path), partial(path.open, "rb"), size, str(path.resolve()), path)
+    return StoredFile(display_name(path), lambda: path.open("rb"), size, str(path.resolve()), path)
 
 
 def display_name(path: str | Path) -> str:
@@ -79,20 +78,24 @@ def display_name(path: str | Path) -> str:
 
 def spooled(name: str, pipe: IO[bytes]) -> StoredFile:
     """Keep what came through a pipe, so that it can be read again."""
-    # The spool has no name on disk, so even a killed process leaves nothing behind.
-    spool = tempfile.TemporaryFile()  # noqa: SIM115
-    file = StoredFile(name, lambda: io.BufferedReader(_Cursor(spool)), 0)
-    weakref.finalize(file, spool.close)
-    shutil.copyfileobj(pipe, spool, BLOCK_SIZE)
-    file.size = spool.tell()
-    return file
+    spool = _Spool()
+    shutil.copyfileobj(pipe, spool.file, BLOCK_SIZE)
+    return StoredFile(name, lambda: io.BufferedReader(_Cursor(spool)), spool.file.tell())
+
+
+class _Spool:
+    """Lives as long as its readers. It has no name on disk, so a killed process leaves nothing."""
+
+    def __init__(self) -> None:
+        self.file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self.file.close)
 
 
 class _Cursor(io.RawIOBase):
-    """A reader with a place of its own in a shared file, which it leaves open."""
+    """A reader with a place of its own in a spool."""
 
-    def __init__(self, shared: io.BufferedRandom) -> None:
-        self._shared = shared
+    def __init__(self, spool: _Spool) -> None:
+        self._spool = spool
         self._offset = 0
 
     def readable(self) -> bool:
@@ -102,12 +105,12 @@ class _Cursor(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        self._shared.seek(self._offset)
-        self._offset = self._shared.seek(offset, whence)
+        self._spool.file.seek(self._offset)
+        self._offset = self._spool.file.seek(offset, whence)
         return self._offset
 
     def readinto(self, buffer: Any) -> int:
-        self._shared.seek(self._offset)
-        count = self._shared.readinto(buffer)
+        self._spool.file.seek(self._offset)
+        count = self._spool.file.readinto(buffer)
         self._offset += count
         return count
