@@ -17,7 +17,7 @@ _PANEL = "Reading"
 Inputs = Annotated[
     list[str],
     typer.Argument(
-        metavar="INPUT...",
+        metavar="INPUT",
         help="Files, folders or zip archives of text; - is standard input.",
         show_default=False,
     ),

@@ -111,7 +111,12 @@ def test_the_encoding_option_overrides(source):
 
 @pytest.mark.parametrize(
     "option",
-    [{"encoding": "klingon"}, {"encoding": "hex"}, {"unit": "page"}, {"column": ""}, {"match": ""}],
+    [
+        *({"encoding": name} for name in ["klingon", "hex", "idna"]),
+        {"unit": "page"},
+        {"column": ""},
+        {"match": ""},
+    ],
 )
 def test_bad_options_are_named(option):
     with pytest.raises(OptionError, match=f"--{next(iter(option))}"):

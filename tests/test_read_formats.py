@@ -60,6 +60,7 @@ def test_tables_as_people_save_them(read, table, column):
 
 def test_a_table_without_a_header_keeps_its_first_row(read):
     assert read("a.csv", ROWS) == read("a.csv", ROWS, column="3") == PROSE
+    assert read("a.tsv", "1\tyes, please\n2\tno, thanks") == ["yes, please", "no, thanks"]
 
 
 def test_a_spreadsheets_unicode_text(read):

@@ -107,7 +107,7 @@ def _layout(sample: list[str], wanted: str | None) -> Layout:
         return Layout(NO_SEPARATOR, [], None, 0, [])
     start = _lone_header(rows, sample, wanted)
     is_settled = _names(rows[start], wanted)
-    best_fit, best = (False, 0.0, 0), (NO_SEPARATOR, rows, start)
+    best_fit, best = (False, 0.0, False, 0), (NO_SEPARATOR, rows, start)
     for separator in () if is_settled else SEPARATORS:
         rows = _sample_rows(sample, separator)
         if (first_row := _first_row(rows, wanted)) is None:
@@ -118,7 +118,8 @@ def _layout(sample: list[str], wanted: str | None) -> Layout:
         # Under a lone name, a row with a comma in it is more likely a sentence than a header.
         if first_row and not named and len(rows[0]) == 1 and not _is_header(table, share):
             continue
-        if (fit := (named, share, len(first))) > best_fit:
+        # In a tie the tab wins, since prose has commas but no tabs.
+        if (fit := (named, share, separator == "\t", len(first))) > best_fit:
             best_fit, best = fit, (separator, rows, first_row)
 
     separator, rows, start = best

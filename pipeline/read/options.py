@@ -25,7 +25,7 @@ class ReadOptions:
             raise OptionError("--match is empty. Give a pattern such as '*.txt'.")
         if self.encoding is not None:
             try:
-                "a".encode(self.encoding)
+                b"a".decode(self.encoding, "replace")
             except (LookupError, ValueError):
                 raise OptionError(
                     f"--encoding {self.encoding!r} is not a known text encoding. "
