@@ -1,10 +1,15 @@
+import itertools
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import nextword
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -39,3 +44,43 @@ def shell(tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture
+def make_db(tmp_path):
+    """Build a model of some text, or of a dict of named sources, keeping every n-gram."""
+    numbers = itertools.count()
+
+    def make(text, **options):
+        folder = tmp_path / f"corpus{next(numbers)}"
+        folder.mkdir()
+        sources = text if isinstance(text, dict) else {"text": text}
+        for name, lines in sources.items():
+            content = lines if isinstance(lines, str) else "\n".join(lines)
+            (folder / f"{name}.txt").write_text(content, encoding="utf-8")
+        files = [folder / f"{name}.txt" for name in sources]
+        return nextword.build(files, folder / "model.db", **({"min_count": 1} | options)).path
+
+    return make
+
+
+@pytest.fixture
+def make_model(make_db):
+    """Like `make_db`, but opened."""
+    with ExitStack() as stack:
+        yield lambda text, **options: stack.enter_context(nextword.Model(make_db(text, **options)))
+
+
+def rows(db, sql, *parameters):
+    """Ask as any SQLite client would."""
+    with closing(sqlite3.connect(f"{Path(db).resolve().as_uri()}?mode=ro", uri=True)) as connection:
+        return connection.execute(sql, parameters).fetchall()
+
+
+def tables(db):
+    names = rows(db, "SELECT name FROM sqlite_master WHERE type = 'table'")
+    return {name: rows(db, f"SELECT * FROM {name}") for (name,) in names}
+
+
+def words(suggestions):
+    return [suggestion.word for suggestion in suggestions]

@@ -1,0 +1,95 @@
+"""What every reader and writer of a model file agrees on. `schema.sql` has the tables."""
+
+import json
+import math
+import os
+import sqlite3
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from nextword.errors import ModelError
+
+APPLICATION_ID = 0x4E585744
+FORMAT_VERSION = 1
+MAX_ORDER = 6
+ROOT = 0  # the id of the empty context
+COST_SCALE = 1000  # cost = -COST_SCALE * ln(p)
+CROWDED = 128  # a context with more followers is also in ngram_by_word; the queries say so too
+# Katz's method leaves nothing for the unseen after a context whose counts are all trusted.
+# Keeping this share back gives every word a probability.
+KATZ_RESERVE = 1e-6
+
+_PACKAGE = Path(__file__).parent.parent
+_HEADER_BYTES = 100
+
+
+def schema() -> str:
+    return (_PACKAGE / "schema.sql").read_text(encoding="utf-8")
+
+
+@cache
+def query(*names: str) -> str:
+    """The SQL in the named files of `db/queries`, one after another."""
+    files = (_PACKAGE / "db" / "queries" / f"{name}.sql" for name in names)
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)
+
+
+def is_model(path: Path) -> bool:
+    """Does the file bear a finished model's mark? It may still be damaged, or too new."""
+    return path.is_file() and _bears_mark(_header(path))
+
+
+def check_model(path: Path) -> None:
+    if not path.exists():
+        raise ModelError(f"There is no model at {path}. Check the path, or run `nextword build`.")
+    if not is_model(path):
+        raise ModelError(f"{path} is not a nextword model. `nextword build` makes one from text.")
+    header = _header(path)
+    version = int.from_bytes(header[60:64])
+    if version != FORMAT_VERSION:
+        raise ModelError(
+            f"{path} has format version {version}, and this nextword reads version "
+            f"{FORMAT_VERSION}. Upgrade nextword, or build the model again."
+        )
+    page_size, pages = int.from_bytes(header[16:18]), int.from_bytes(header[28:32])
+    if path.stat().st_size < page_size * pages:
+        raise damaged(path, "the file is cut off")
+
+
+def damaged(path: Path, cause: object) -> ModelError:
+    return ModelError(f"{path} is damaged ({cause}). Copy it again, or build it with --replace.")
+
+
+def connect(path: str | os.PathLike[str]) -> sqlite3.Connection:
+    """Open a model to read. It is never written in place, so it needs no locks."""
+    path = Path(path)
+    check_model(path)
+    uri = f"{path.resolve().as_uri()}?immutable=1&mode=ro"
+    try:
+        connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
+        connection.execute(f"PRAGMA mmap_size = {1 << 40}")
+        connection.execute("PRAGMA temp_store = MEMORY")
+        connection.execute("SELECT 1 FROM setting LIMIT 1").fetchall()
+    except sqlite3.DatabaseError as error:
+        raise damaged(path, error) from error
+    if not connection.execute(
+        "SELECT sqlite_compileoption_used('ENABLE_MATH_FUNCTIONS')"
+    ).fetchone()[0]:
+        for name, function in (("exp", math.exp), ("ln", math.log), ("pow", math.pow)):
+            connection.create_function(name, -1, function, deterministic=True)
+    return connection
+
+
+def read_settings(connection: sqlite3.Connection) -> dict[str, Any]:
+    rows = connection.execute("SELECT name, value FROM setting")
+    return {name: json.loads(value) for name, value in rows}
+
+
+def _header(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_HEADER_BYTES)
+
+
+def _bears_mark(header: bytes) -> bool:
+    return header[:16] == b"SQLite format 3\0" and int.from_bytes(header[68:72]) == APPLICATION_ID

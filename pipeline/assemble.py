@@ -1,0 +1,78 @@
+"""Every stage in turn, from sources to a filled draft."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nextword.db.draft import Draft, write_settings
+from nextword.pipeline.documents import index_documents, write_documents
+from nextword.pipeline.insert import insert
+from nextword.pipeline.load import Targets, load_ngrams
+from nextword.pipeline.options import BuildOptions
+from nextword.pipeline.progress import Progress
+from nextword.pipeline.read import Source
+from nextword.pipeline.sources import write_sources, write_word_sources
+from nextword.pipeline.stages import Counts, Encoded, count_corpus, encode_corpus
+from nextword.pipeline.statistics import TOP, Statistics
+from nextword.pipeline.workers import start_workers
+from nextword.pipeline.writer import BackgroundWriter, staging
+from nextword.text.tokens import UNKNOWN_ID
+
+
+class Totals(NamedTuple):
+    sources: int
+    lines: int
+    words: int
+    vocabulary: int
+    ngrams: int
+
+
+def write_model(
+    draft: Draft, sources: Sequence[Source], options: BuildOptions, progress: Progress
+) -> Totals:
+    with start_workers(options, draft.folder) as workers:
+        corpus = encode_corpus(sources, options, workers, progress)
+        vocabulary = corpus.vocabulary
+        statistics = Statistics(
+            vocabulary, corpus.sources, options.order, options.min_count, TOP, workers
+        )
+        counts = count_corpus(corpus, statistics, options, workers, progress)
+        with (
+            draft.create() as model,
+            staging(model, draft.folder, ["ngram", "ngram_by_word"]) as for_ngrams,
+            BackgroundWriter(for_ngrams) as background,
+            staging(model, draft.folder, ["context_text", "word", "word_source"]) as staged,
+        ):
+            ngrams = load_ngrams(
+                Targets(model, staged, background), corpus, counts, workers, progress
+            )
+            progress("Finishing", 0, None)
+            write_settings(model, _settings(options, corpus, counts))
+            insert(staged, "word", vocabulary.word_columns(corpus.spelling, corpus.counts))
+            write_word_sources(staged, corpus.sources)
+            write_sources(model, corpus.sources, vocabulary.first_word)
+            statistics.write(model)
+            if options.keep_text:
+                write_documents(model, sources, options)
+    if options.keep_text:
+        index_documents(draft.path)
+    return Totals(
+        sources=len(sources),
+        lines=sum(source.words.lines.total() for source in corpus.sources),
+        words=sum(source.words.total() for source in corpus.sources),
+        vocabulary=len(vocabulary) - vocabulary.first_word,
+        ngrams=ngrams,
+    )
+
+
+def _settings(options: BuildOptions, corpus: Encoded, counts: Counts) -> dict[str, object]:
+    return {
+        "order": options.order,
+        "min_count": options.min_count,
+        "language": options.language,
+        "counts": True,
+        "keep_text": options.keep_text,
+        "closed_vocabulary": bool(corpus.counts[UNKNOWN_ID]),
+        "first_word": corpus.vocabulary.first_word,
+        "kneser_ney_discounts": counts.discounts.kneser_ney,
+        "katz_ratios": counts.discounts.katz,
+    }

@@ -1,0 +1,215 @@
+"""Stage 4: a partition's windows to the counts of its n-grams, one order after another.
+
+Nothing is pruned until smoothing and statistics have seen it. The result is left in scratch files.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from nextword.pipeline.arrays import (
+    Ints,
+    changes,
+    leading,
+    narrowed,
+    numbering,
+    run_lengths,
+    sort_order,
+    sum_by,
+    tally,
+)
+from nextword.pipeline.census import Census, CensusRules, Groups, Survey
+from nextword.pipeline.partition import Partitions, Windows, joined
+from nextword.pipeline.workers import save
+from nextword.text.tokens import START_ID
+
+# Both discounting schemes look at the n-grams seen up to this many times.
+MOST_DISCOUNTED = 6
+
+
+@dataclass
+class Level:
+    """The contexts of one length, in the order of (parent, word), and the n-grams after them."""
+
+    parent: Ints
+    context_word: Ints
+    total: Ints
+    context: Ints
+    word: Ints
+    count: Ints
+    extensions: Ints
+    """How many distinct tokens were seen to the left of each n-gram; 0 if nobody looked."""
+
+
+class Kept(NamedTuple):
+    """What is left of a `Level` after pruning. `adjusted` is the count that Kneser-Ney uses."""
+
+    parent: Ints
+    context_word: Ints
+    total: Ints
+    adjusted_total: Ints
+    context: Ints
+    word: Ints
+    times: Ints
+    adjusted: Ints
+
+
+class Branch(NamedTuple):
+    """A file of `Kept` levels, and how many contexts they hold."""
+
+    path: Path
+    contexts: int
+
+
+class Tree(NamedTuple):
+    """A counted partition: its bigrams, and the longer n-grams in one file or several."""
+
+    head: Branch
+    branches: list[Branch]
+
+    @property
+    def contexts(self) -> int:
+        return self.head.contexts + sum(branch.contexts for branch in self.branches)
+
+
+class Counted(NamedTuple):
+    tree: Tree
+    rare: Ints
+    """By kind of count (plain, adjusted), order and count: how many n-grams have it."""
+    followers: Ints
+    predecessors: Ints
+    """For each of `followers`, how many distinct tokens precede it in this partition."""
+    census: Census
+
+
+def count_partition(
+    partitions: Partitions, number: int, size: int, min_count: int, rules: CensusRules
+) -> Counted:
+    counter = _Counter(partitions.order, min_count, Census(rules))
+    folder = partitions.chunks[0].folder
+    branches: list[Branch] = []
+
+    def save_branch(levels: list[Level]) -> None:
+        kept = counter.prune(levels, first=1)
+        path = folder / f"{number}.branch{len(branches)}"
+        save(path, kept)
+        branches.append(Branch(path, sum(len(level.parent) for level in kept)))
+
+    if partitions.is_oversize(size):
+        # One very common word: its bigrams are counted whole, the rest a slice at a time.
+        pairs = ((source, rows[:, :2]) for source, rows in partitions.pieces(number))
+        [head] = counter.levels(partitions.merged(pairs))
+        if partitions.order > 2 and head.context_word[0] != START_ID:
+            for windows in partitions.slices(number):
+                levels = counter.levels(windows, counted_from=3)
+                head.extensions[head.word.searchsorted(levels[0].word)] += levels[0].extensions
+                save_branch(levels)
+    else:
+        head, *_ = levels = counter.levels(joined(partitions.pieces(number)))
+        save_branch(levels)
+
+    [kept] = counter.prune([head], first=0)
+    save(folder / f"{number}.head", kept)
+    [followers], predecessors = tally(head.word)
+    tree = Tree(Branch(folder / f"{number}.head", len(kept.parent)), branches)
+    return Counted(tree, counter.rare, followers, predecessors, counter.census)
+
+
+class _Counter:
+    def __init__(self, order: int, min_count: int, census: Census) -> None:
+        self._min_count = min_count
+        self.census = census
+        self.rare = np.zeros((2, order + 1, MOST_DISCOUNTED + 2), np.int64)
+
+    def levels(self, windows: Windows, counted_from: int = 2) -> list[Level]:
+        """Count every order. The census leaves out those below `counted_from`."""
+        columns = np.ascontiguousarray(windows.rows.T)
+        reach = leading(columns[1:-1] != START_ID) + 2  # the highest order that each row is in
+        survey = Survey(self.census, windows, columns)
+        levels: list[Level] = []
+        for n, (level, groups) in enumerate(self._group(columns, windows.weight), 2):
+            if n >= counted_from:
+                survey.add(n, groups)
+                # Rows that left early are n-grams seen once.
+                reaching = reach >= n
+                rows = reaching.sum() if windows.weight is None else windows.weight[reaching].sum()
+                self.rare[:, n, 1] += rows - level.total.sum()
+            levels.append(level)
+        return levels
+
+    def _group(self, columns: Ints, weight: Ints | None) -> Iterator[tuple[Level, Groups]]:
+        """Rows are kept in the order of (context, next word, source).
+
+        So one stable sort by the next word to the left groups contexts and n-grams alike.
+        """
+        rows = sort_order(columns[0])
+        words = columns[0].take(rows)
+        going_on: Ints = np.zeros(1, np.int64)  # the contexts whose rows are still here
+        parents: Ints = np.zeros(len(rows), np.int32)  # for each row, its place in those
+        shorter: tuple[Level, Ints] | None = None
+        for length in range(1, len(columns)):
+            left = columns[length].take(rows)
+            order = sort_order(parents, left)
+            rows, left, words = rows.take(order), left.take(order), words.take(order)
+            new_context = changes(parents, left)
+            groups = Groups(rows, new_context | changes(words), weight)
+            context_starts = np.flatnonzero(new_context)
+            if shorter:
+                above, suffixes = shorter
+                suffixes = suffixes.take(order.take(groups.starts))
+                above.extensions = np.bincount(suffixes, minlength=len(above.word))
+            level = Level(
+                parent=going_on.take(parents.take(context_starts)),
+                context_word=left.take(context_starts),
+                total=groups.sizes(context_starts),
+                context=numbering(new_context.take(groups.starts)),
+                word=words.take(groups.starts),
+                count=groups.counts,
+                extensions=np.zeros(len(groups.starts), np.int64),
+            )
+            yield level, groups
+
+            if length + 1 < len(columns):
+                # A context seen once leaves: all its longer n-grams are seen once, and pruned.
+                goes_on = (level.context_word != START_ID) & (
+                    level.total >= min(self._min_count, 2)
+                )
+                going_on = np.flatnonzero(goes_on)
+                lengths = run_lengths(context_starts, len(rows))
+                staying = np.flatnonzero(np.repeat(goes_on, lengths))
+                shorter = level, numbering(groups.new_ngram).take(staying)
+                rows, words = rows.take(staying), words.take(staying)
+                parents = numbering(new_context.take(staying))
+
+    def prune(self, levels: list[Level], first: int) -> list[Kept]:
+        """Tally the rare n-grams of `levels[first:]`, then drop those under the minimum count."""
+        result = []
+        places: Ints = np.zeros(1, np.int32)  # of the last level's contexts, among those kept
+        for length, level in enumerate(levels):
+            rows = np.flatnonzero(level.count >= self._min_count)
+            contexts = level.context.take(rows)
+            new_context = changes(contexts)
+            kept = contexts[new_context]
+            if length >= first:
+                adjusted = np.where(level.extensions > 0, level.extensions, level.count)
+                for rare, counts in zip(
+                    self.rare[:, length + 2], (level.count, adjusted), strict=True
+                ):
+                    rare += np.bincount(np.minimum(counts, len(rare) - 1), minlength=len(rare))
+                columns = (
+                    places.take(level.parent.take(kept)),
+                    level.context_word.take(kept),
+                    level.total.take(kept),
+                    sum_by(level.context, adjusted, len(level.total)).take(kept),
+                    numbering(new_context),
+                    level.word.take(rows),
+                    level.count.take(rows),
+                    adjusted.take(rows),
+                )
+                result.append(Kept(*map(narrowed, columns)))
+            places = np.zeros(len(level.total), np.int32)
+            places[kept] = np.arange(len(kept))
+        return result

@@ -1,0 +1,110 @@
+"""Stage 2: chunks of text to streams of token ids.
+
+`split_runs` reduces a chunk to its distinct whitespace-separated runs. Once the vocabulary has
+tokenized those, `expand_runs` turns the chunk into ids by array look-ups. In a stream, END_ID
+closes a sentence and START_ID a line.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nextword.pipeline.arrays import Flags, Ints, tally
+from nextword.pipeline.workers import Shared, restore, save, writing
+from nextword.text.tokens import END_ID, START_ID
+
+_SPACES = "".join(chr(code) for code in range(33) if code != 10)
+
+
+class Chunk(NamedTuple):
+    """Where one chunk's scratch files are."""
+
+    folder: Path
+    number: int
+    source: int
+
+    def file(self, kind: str) -> Path:
+        return self.folder / f"{self.number}.{kind}"
+
+    def stream(self, last: int | None = None) -> Ints:
+        """The chunk's token ids, or the `last` few."""
+        skipped = 0 if last is None else max(self.file("stream").stat().st_size - 4 * last, 0)
+        return np.fromfile(self.file("stream"), np.int32, offset=skipped)
+
+
+class Runs(NamedTuple):
+    distinct: pa.Array
+    counts: Ints
+    line_characters: Ints
+    """The length of each line, and lastly of what follows the last line feed."""
+
+
+class Spellings(NamedTuple):
+    """Arrays that lead from a run to its tokens as written (forms), and on to their ids."""
+
+    run_offsets: Shared
+    run_forms: Shared
+    form_words: Shared
+    form_kinds: Shared
+
+
+# What `Spellings.form_kinds` holds. A capital after the first two says nothing about a word.
+BOUNDARY, OPENER, OTHER, WORD = range(4)
+
+
+class Expanded(NamedTuple):
+    words: Ints
+    counts: Ints
+    initial_forms: Ints
+    """The forms that open a sentence or a quotation."""
+    initial_counts: Ints
+    line_words: Ints
+    """Like `Runs.line_characters`."""
+
+
+def split_runs(chunk: Chunk, text: bytes) -> Runs:
+    codes = np.frombuffer(text, np.uint8)
+    line_feeds = np.flatnonzero(codes == 10)
+    # A run keeps the space after it, so the text needs no copy. A line feed is a run of its own.
+    cuts: Flags = np.ones(len(codes) + 1, bool)
+    np.less_equal(codes[:-1], 32, out=cuts[1:-1])
+    cuts[line_feeds] = True
+    encoded = _strings(text, np.flatnonzero(cuts)).dictionary_encode()
+    runs = encoded.indices.to_numpy()
+    save(chunk.file("runs"), runs)
+
+    lines = _strings(text, np.concatenate([[0], line_feeds + 1, [len(codes)]]))
+    characters = pc.utf8_length(lines).to_numpy().astype(np.int64)
+    characters[:-1] -= 1
+    return Runs(pc.ascii_rtrim(encoded.dictionary, _SPACES), np.bincount(runs), characters)
+
+
+def expand_runs(chunk: Chunk, spellings: Spellings) -> Expanded:
+    all_runs = pa.LargeListArray.from_arrays(spellings.run_offsets.array, spellings.run_forms.array)
+    # A table of this chunk's runs alone is small enough for the cache.
+    own_runs = all_runs.take(restore(chunk.file("distinct")))
+    forms = own_runs.take(restore(chunk.file("runs"))).flatten().to_numpy()
+    stream = spellings.form_words.array.take(forms)
+    with writing(chunk.file("stream")) as file:
+        file.write(stream.data)
+
+    kinds = spellings.form_kinds.array.take(forms)
+    initial = np.ones(len(forms), bool)
+    np.less_equal(kinds[:-1], OPENER, out=initial[1:])
+    [initial_forms], initial_counts = tally(forms[initial])
+    words_before = np.searchsorted(
+        np.flatnonzero(kinds == WORD), np.append(np.flatnonzero(stream == START_ID), len(stream))
+    )
+    counts = np.bincount(stream)
+    counts[: END_ID + 1] = 0  # boundaries are counted once doubled ones have been dropped
+    words = np.flatnonzero(counts)
+    line_words = np.diff(words_before, prepend=0)
+    return Expanded(words, counts[words], initial_forms, initial_counts, line_words)
+
+
+def _strings(text: bytes, bounds: Ints) -> pa.Array:
+    buffers = [None, pa.py_buffer(bounds.astype(np.int64, copy=False)), pa.py_buffer(text)]
+    return pa.Array.from_buffers(pa.large_string(), len(bounds) - 1, buffers)

@@ -1,0 +1,113 @@
+"""The corpus's distinct runs, each tokenized once. Arrow holds the strings tightly."""
+
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nextword.pipeline.arrays import Ints, offsets, sum_by
+from nextword.pipeline.encode import Chunk, Runs
+from nextword.pipeline.options import MEGABYTE, BuildOptions, show_size
+from nextword.pipeline.workers import Workers, needs_memory, save
+from nextword.text.tokenizer import Tokenizer
+from nextword.text.tokens import RESERVED, START
+
+_BLOCK = 50_000
+_TOKENS = pa.list_(pa.large_string())
+_BASE_MEMORY = 350 * MEGABYTE
+_MEMORY_PER_RUN = 200
+
+
+class Forms(NamedTuple):
+    """The distinct tokens as written, starting with the reserved ones, and those of each run."""
+
+    text: pa.Array
+    counts: Ints
+    run_offsets: Ints
+    run_forms: Ints
+
+
+class RunTable:
+    def __init__(self, options: BuildOptions, workers: Workers) -> None:
+        self._options = options
+        self._workers = workers
+        self._waiting: list[tuple[Chunk, Runs]] = []
+        # The first run is the line feed, which stands for START.
+        self._runs = pa.array(["\n"], pa.large_string())
+        self._counts: Ints = np.zeros(1, np.int64)
+        self._untokenized: deque[pa.Array] = deque()
+        self._tokenized: list[Future[pa.Array]] = []
+
+    def add(self, chunk: Chunk, runs: Runs) -> None:
+        self._waiting.append((chunk, runs))
+        # Merging hashes the known runs again, so it waits until as many new ones have come.
+        if sum(len(runs.distinct) for _, runs in self._waiting) >= len(self._runs):
+            self._merge()
+        # One block at a time: tokenizing holds Python's lock, and splitting needs none.
+        if self._untokenized and all(future.done() for future in self._tokenized[-1:]):
+            self._tokenize_block()
+
+    def forms(self) -> Forms:
+        self._merge()
+        del self._runs
+        while self._untokenized:
+            self._tokenize_block()
+        blocks = [pa.array([[START]], _TOKENS), *(future.result() for future in self._tokenized)]
+        self._tokenized.clear()
+        lengths = np.concatenate([pc.list_value_length(block).to_numpy() for block in blocks])
+        tokens = [pa.array(RESERVED, pa.large_string()), *(block.flatten() for block in blocks)]
+        del blocks
+        text, numbers = _distinct(tokens)
+        run_forms = np.concatenate(numbers[1:])
+        counts = sum_by(run_forms, np.repeat(self._counts, lengths), len(text))
+        return Forms(text, counts, offsets(lengths), run_forms)
+
+    def _tokenize_block(self) -> None:
+        block = pa.concat_arrays([self._untokenized.popleft()])  # a slice would pickle whole
+        self._tokenized.append(self._workers.submit(_tokenize, block, self._options.language))
+
+    def _merge(self) -> None:
+        known = len(self._runs)
+        self._runs, numbers = _distinct([self._runs, *(runs.distinct for _, runs in self._waiting)])
+        self._check_memory()
+        self._counts = np.pad(self._counts, (0, len(self._runs) - known))
+        for (chunk, runs), own in zip(self._waiting, numbers[1:], strict=True):
+            save(chunk.file("distinct"), own)
+            np.add.at(self._counts, own, runs.counts)
+        self._waiting.clear()
+        starts = range(known, len(self._runs), _BLOCK)
+        self._untokenized.extend(self._runs[start : start + _BLOCK] for start in starts)
+
+    def _check_memory(self) -> None:
+        needed = _BASE_MEMORY + _MEMORY_PER_RUN * len(self._runs)
+        if needed > self._options.memory:
+            raise needs_memory(
+                f"The text has over {len(self._runs):,} distinct words, too many for the memory.",
+                show_size(2 * needed),
+            )
+
+
+def _distinct(arrays: list[pa.Array]) -> tuple[pa.Array, list[Ints]]:
+    """The distinct strings in order of first appearance, and each array as places among them."""
+    encoded = pa.chunked_array(arrays).dictionary_encode()
+    numbers = np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks])
+    bounds = np.cumsum([len(array) for array in arrays[:-1]], dtype=np.int64)
+    return encoded.chunks[-1].dictionary, np.split(numbers, bounds)
+
+
+def _tokenize(runs: pa.Array, language: str) -> pa.Array:
+    run = Tokenizer(language).run
+    # Arrow reads strings faster than lists of them, and no token holds a space.
+    joined = [" ".join(run(text)) for block in python_blocks(runs) for text in block]
+    strings = pa.array(joined, pa.large_string())
+    tokens = pc.split_pattern(pc.if_else(pc.equal(strings, ""), None, strings), " ")
+    return pc.fill_null(tokens, pa.scalar([], _TOKENS))
+
+
+def python_blocks(strings: pa.Array) -> Iterator[list[str]]:
+    for start in range(0, len(strings), _BLOCK):
+        yield strings[start : start + _BLOCK].to_numpy(zero_copy_only=False).tolist()

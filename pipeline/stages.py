@@ -1,0 +1,147 @@
+"""The stages of a build, run in order over the workers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from nextword.errors import InputError
+from nextword.pipeline import encode
+from nextword.pipeline.arrays import Ints, sum_by
+from nextword.pipeline.chunks import chunks, sampled
+from nextword.pipeline.count import MOST_DISCOUNTED, Tree, count_partition
+from nextword.pipeline.encode import Chunk, Spellings, expand_runs, split_runs
+from nextword.pipeline.options import BuildOptions
+from nextword.pipeline.partition import Partitions, target_rows, write_windows
+from nextword.pipeline.progress import Progress
+from nextword.pipeline.read import Source
+from nextword.pipeline.runs import Forms, RunTable
+from nextword.pipeline.smooth import Discounts, Smoothed, estimate_discounts, smooth_root
+from nextword.pipeline.sources import SourceFacts
+from nextword.pipeline.spill import plan_buckets
+from nextword.pipeline.statistics import Statistics
+from nextword.pipeline.vocabulary import Vocabulary, choose_spellings, number_tokens
+from nextword.pipeline.workers import Workers
+from nextword.text.tokens import END_ID, OPENERS, START_ID
+
+
+@dataclass
+class Encoded:
+    """A corpus as streams of ids in scratch files."""
+
+    chunks: list[Chunk]
+    sources: list[SourceFacts]
+    vocabulary: Vocabulary
+    spelling: pa.Array
+    counts: Ints
+    """How often each token occurs. Boundaries are filled in by `count_corpus`."""
+
+
+@dataclass
+class Counts:
+    trees: list[Tree]
+    discounts: Discounts
+    root: Smoothed
+
+
+def encode_corpus(
+    sources: Sequence[Source], options: BuildOptions, workers: Workers, progress: Progress
+) -> Encoded:
+    facts = [SourceFacts(number, source.name) for number, source in enumerate(sources, 1)]
+    all_chunks, forms = _read(sources, facts, options, workers, progress)
+    vocabulary, form_words, is_word = number_tokens(forms.text, forms.counts, options)
+    if not is_word.any():
+        names = ", ".join(source.name for source in sources[:5])
+        advice = "Sample more" if options.sample or options.sample_lines else "Give a file of text"
+        raise InputError(f"There are no words in {names}. {advice}.")
+
+    kinds = np.where(is_word, encode.WORD, encode.OTHER).astype(np.uint8)
+    kinds[np.isin(form_words, vocabulary.ids_of([*OPENERS, ":"]))] = encode.OPENER
+    kinds[: END_ID + 1] = encode.BOUNDARY
+    spellings = Spellings(
+        *map(workers.share, (forms.run_offsets, forms.run_forms, form_words, kinds))
+    )
+    counts = np.zeros(len(vocabulary), np.int64)
+    mid_sentence = forms.counts.copy()
+    results = workers.map(expand_runs, ((chunk, spellings) for chunk in all_chunks))
+    for chunk, expanded in zip(all_chunks, results, strict=True):
+        facts[chunk.source - 1].words.add(expanded.line_words)
+        facts[chunk.source - 1].add_tokens(expanded.words, expanded.counts)
+        counts[expanded.words] += expanded.counts
+        mid_sentence[expanded.initial_forms] -= expanded.initial_counts
+        chunk.file("runs").unlink()
+        progress("Encoding", chunk.number + 1, 2 * len(all_chunks))
+    counts[START_ID] = forms.counts[: END_ID + 1].sum()  # at most
+    spelling = choose_spellings(vocabulary, forms.text, form_words, forms.counts, mid_sentence)
+    return Encoded(all_chunks, facts, vocabulary, spelling, counts)
+
+
+def _read(
+    sources: Sequence[Source],
+    facts: Sequence[SourceFacts],
+    options: BuildOptions,
+    workers: Workers,
+    progress: Progress,
+) -> tuple[list[Chunk], Forms]:
+    all_chunks: list[Chunk] = []
+
+    def texts() -> Iterator[tuple[Chunk, bytes]]:
+        sizes = [source.size for source in sources]
+        total = None if None in sizes else sum(size or 0 for size in sizes)
+        finished = 0
+        for source, fact in zip(sources, facts, strict=True):
+            for text in chunks(sampled(source, options)):
+                fact.bytes += len(text)
+                all_chunks.append(Chunk(workers.scratch, len(all_chunks), fact.id))
+                progress("Reading", finished + source.position, total)
+                yield all_chunks[-1], text
+            finished += source.position
+
+    table = RunTable(options, workers)
+    for number, runs in enumerate(workers.map(split_runs, texts())):
+        chunk = all_chunks[number]
+        facts[chunk.source - 1].characters.add(runs.line_characters)
+        table.add(chunk, runs)
+    return all_chunks, table.forms()
+
+
+def count_corpus(
+    corpus: Encoded,
+    statistics: Statistics,
+    options: BuildOptions,
+    workers: Workers,
+    progress: Progress,
+) -> Counts:
+    counts, order = corpus.counts, options.order
+    target = target_rows(int(counts.sum()))
+    partition_of = plan_buckets(counts, target)
+    sizes = sum_by(partition_of, counts, 0)
+    plan = workers.share(partition_of)
+    tasks = (
+        (c, corpus.chunks[max(c.number - order, 0) : c.number], order, plan) for c in corpus.chunks
+    )
+    for chunk, sentences in zip(corpus.chunks, workers.map(write_windows, tasks), strict=True):
+        corpus.sources[chunk.source - 1].sentences += sentences
+        progress("Encoding", len(corpus.chunks) + chunk.number + 1, 2 * len(corpus.chunks))
+    counts[: END_ID + 1] = sum(source.sentences for source in corpus.sources)
+
+    partitions = Partitions(corpus.chunks, order, target, options.memory // 2 // workers.count)
+    rare = np.zeros((2, order + 1, MOST_DISCOUNTED + 2), np.int64)
+    # With no context to go by, Kneser-Ney uses plain counts.
+    predecessors = counts.copy() if order == 1 else np.zeros_like(counts)
+    numbers = np.flatnonzero(sizes).tolist() if order > 1 else []
+    jobs = ((partitions, n, sizes[n], options.min_count, statistics.rules()) for n in numbers)
+    trees = []
+    for counted in workers.map(count_partition, jobs):
+        trees.append(counted.tree)
+        rare += counted.rare
+        predecessors[counted.followers] += counted.predecessors
+        statistics.add(counted.census)
+        progress("Counting", len(trees), len(numbers))
+    for chunk in corpus.chunks:
+        chunk.file("windows").unlink(missing_ok=True)
+
+    predecessors[[START_ID, END_ID]] = 0, predecessors[START_ID]
+    discounts = estimate_discounts(rare, predecessors)
+    return Counts(trees, discounts, smooth_root(counts, predecessors, discounts))

@@ -1,0 +1,50 @@
+"""The starter model, built once from the Chit-Chat Challenge dataset (BYU, MIT licence)."""
+
+from collections import Counter, defaultdict
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from chitchat_dataset import Dataset
+
+from nextword.db.draft import ModelExistsError, drafting
+from nextword.pipeline.assemble import write_model
+from nextword.pipeline.options import BuildOptions
+from nextword.pipeline.progress import silent
+from nextword.pipeline.read import text_source
+from nextword.text.tokenizer import Tokenizer
+from nextword.text.tokens import fold
+
+# A word that fewer people use is likely to be someone's name, or a typo.
+LEAST_SENDERS = 4
+
+
+def build_starter(path: Path) -> None:
+    # If another process got there first, its model serves both.
+    with suppress(ModelExistsError), drafting(path, replace=False) as draft:
+        by_sender = _messages()
+        source = text_source("chat", (text for texts in by_sender.values() for text in texts))
+        write_model(draft, [source], BuildOptions(only_words=_shared_words(by_sender)), silent)
+
+
+def _messages() -> dict[str, list[str]]:
+    by_sender = defaultdict(list)
+    for conversation in Dataset().values():
+        for turn in conversation["messages"]:
+            for message in turn:
+                if not _is_spam(message["text"].split()):
+                    by_sender[message["sender"]].append(message["text"])
+    return by_sender
+
+
+def _is_spam(words: list[str]) -> bool:
+    return len(words) >= 6 and len(set(words)) < 0.4 * len(words)
+
+
+def _shared_words(by_sender: dict[str, list[str]]) -> frozenset[str]:
+    tokenizer = Tokenizer()
+    tokens = cache(lambda run: [fold(token) for token in tokenizer.run(run)])
+    senders: Counter[str] = Counter()
+    for texts in by_sender.values():
+        senders.update({token for run in set(" ".join(texts).split()) for token in tokens(run)})
+    return frozenset(word for word, count in senders.items() if count >= LEAST_SENDERS)

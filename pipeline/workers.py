@@ -1,0 +1,108 @@
+"""Where the stages run: on threads, or on a Dask cluster. Tasks meet through scratch files."""
+
+import os
+import pickle
+import tempfile
+import uuid
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+import numpy as np
+
+from nextword.errors import OptionError
+from nextword.pipeline.options import MEGABYTE, BuildOptions
+
+T = TypeVar("T")
+
+MEMORY_PER_THREAD = 150 * MEGABYTE
+
+
+class Workers:
+    def __init__(self, executor: Executor, count: int, scratch: Path) -> None:
+        self._executor = executor
+        self.count = count
+        self.scratch = scratch
+
+    def share(self, array: np.ndarray[Any, Any]) -> "Shared":
+        return Shared(self.scratch / f"{uuid.uuid4().hex}.npy", array)
+
+    def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
+        return self._executor.submit(task, *arguments)
+
+    def map(self, task: Callable[..., T], arguments: Iterable[tuple[Any, ...]]) -> Iterator[T]:
+        """Give the results in order. Few tasks run ahead of the caller, which bounds memory."""
+        running: deque[Future[T]] = deque()
+        for these in arguments:
+            running.append(self.submit(task, *these))
+            if len(running) > 2 * self.count:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+@contextmanager
+def start_workers(options: BuildOptions, beside_output: Path) -> Iterator[Workers]:
+    with ExitStack() as stack:
+        scratch = beside_output
+        if options.scratch is not None:
+            options.scratch.mkdir(parents=True, exist_ok=True)
+            folder = tempfile.TemporaryDirectory(
+                prefix="nextword-", dir=options.scratch.resolve(), ignore_cleanup_errors=True
+            )
+            scratch = Path(stack.enter_context(folder))
+        if options.scheduler is not None:
+            from nextword.pipeline.cluster import connect
+
+            yield Workers(*stack.enter_context(connect(options.scheduler, scratch)), scratch)
+            return
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        # Half the memory is left to the vocabulary.
+        threads = max(1, min(cores or 1, options.memory // 2 // MEMORY_PER_THREAD))
+        executor = ThreadPoolExecutor(threads)
+        stack.callback(executor.shutdown, cancel_futures=True)
+        yield Workers(executor, threads, scratch)
+
+
+def needs_memory(cause: str, needed: str) -> OptionError:
+    return OptionError(f"{cause} Build with --memory {needed}, or with less text (--sample).")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[IO[bytes]]:
+    """Write a scratch file whole or not at all: a cluster may run a task twice."""
+    partial = path.with_name(f"{path.name}.{uuid.uuid4().hex}")
+    with partial.open("wb") as file:
+        yield file
+    partial.replace(path)
+
+
+def save(path: Path, value: object) -> None:
+    with writing(path) as file:
+        pickle.dump(value, file, pickle.HIGHEST_PROTOCOL)
+
+
+def restore(path: Path) -> Any:
+    with path.open("rb") as file:
+        return pickle.load(file)
+
+
+class Shared:
+    """An array for all tasks. Threads use it as it is; other processes map it from a file."""
+
+    def __init__(self, path: Path, array: np.ndarray[Any, Any]) -> None:
+        self._path = path
+        self.array = array
+
+    def __getstate__(self) -> Path:
+        if not self._path.exists():
+            with writing(self._path) as file:
+                np.save(file, self.array)
+        return self._path
+
+    def __setstate__(self, path: Path) -> None:
+        self._path = path
+        self.array = np.asarray(np.load(path, mmap_mode="r"))
