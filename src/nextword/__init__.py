@@ -1,5 +1,32 @@
 """A next-word predictor: n-grams in SQLite, predictions in SQL."""
 
-from nextword.errors import NextwordError
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = ["NextwordError"]
+from nextword.db.suggestion import Suggestion
+from nextword.errors import InputError, ModelError, NextwordError, OptionError
+from nextword.model import Model
+
+__all__ = [
+    "InputError",
+    "Model",
+    "ModelError",
+    "NextwordError",
+    "OptionError",
+    "Suggestion",
+    "build",
+]
+
+# These need NumPy, which takes longer to import than a prediction's whole process runs.
+_ON_DEMAND = {
+    "build": "nextword.pipeline.build",
+}
+
+if TYPE_CHECKING:
+    from nextword.pipeline.build import build
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _ON_DEMAND:
+            raise AttributeError(f"module 'nextword' has no attribute {name!r}")
+        return getattr(import_module(_ON_DEMAND[name]), name)

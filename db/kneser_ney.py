@@ -1,0 +1,66 @@
+"""Ranking by the probabilities that the model stores."""
+
+import json
+from collections.abc import Collection
+from math import exp
+
+from nextword.db.format import COST_SCALE, query
+from nextword.db.method import Method, Question, Ranked
+from nextword.db.store import Word
+
+
+class KneserNey(Method):
+    name = "kneser-ney"
+
+    def rank(self, question: Question, k: int) -> Ranked:
+        word = self.store.word
+        return [(word(id), exp(cost / -COST_SCALE)) for id, cost in self.best(question, k).items()]
+
+    def best(self, question: Question, k: int) -> dict[int, int]:
+        """The ids and costs of the best `k` words, in order."""
+        cursor, first, last = question
+        parameters = self.store.suffixes(cursor.context)
+        parameters.update(first=first, last=last, rows=k * self.store.order)
+        narrow = self.is_narrow(question)
+        sql = query("matched", "kneser_ney_narrow") if narrow else query("kneser_ney")
+        rows = self.store.connection.execute(sql, parameters)
+        best: dict[int, int] = {}
+        for word, cost in rows:
+            if word not in best:
+                best[word] = cost
+                if len(best) == k:
+                    rows.close()
+                    break
+        return best
+
+    def scores(self, context: tuple[str, ...], words: Collection[int]) -> dict[int, float]:
+        return {id: exp(cost / -COST_SCALE) for id, cost in self.costs(context, words).items()}
+
+    def costs(self, context: tuple[str, ...], words: Collection[int]) -> dict[int, int]:
+        parameters = self.store.suffixes(context) | {"words": json.dumps(list(words))}
+        sql = query("matched", "listed", "seen", "word_costs")
+        return {word: cost for word, cost, _ in self.store.connection.execute(sql, parameters)}
+
+    def terms(self, question: Question, word: Word) -> dict[str, float]:
+        contexts = self.store.matched(question.cursor.context)
+        row = max(self.store.seen(question.cursor.context, [word.id or 0]), key=lambda r: r.length)
+        own = next(context for context in contexts if context.length == row.length)
+        return {
+            "probability there": exp((row.cost + own.backoff) / -COST_SCALE),
+            "backoff": exp((contexts[-1].backoff - own.backoff) / -COST_SCALE),
+        }
+
+
+class Imported(KneserNey):
+    """Another toolkit's model, where a longer context may make a word less likely."""
+
+    def best(self, question: Question, k: int) -> dict[int, int]:
+        # A word's lowest cost is now only a bound, so read on until none unread can do better.
+        depth = 2 * k
+        while True:
+            bounds = super().best(question, depth)
+            costs = self.costs(question.cursor.context, bounds)
+            best = sorted((cost, word) for word, cost in costs.items())[:k]
+            if len(bounds) < depth or best[-1] <= max((c, word) for word, c in bounds.items()):
+                return {word: cost for cost, word in best}
+            depth *= 4
