@@ -19,6 +19,7 @@ COMMANDS = {
     "build": "build",
     "download": "download",
     "split": "split",
+    "evaluate": "evaluate",
 }
 
 
