@@ -1,20 +1,18 @@
-"""Writing a model so that readers see the old file or the new one, and never anything between.
+"""A model while it is written. It bears the mark of a model only once it is whole.
 
 Writing goes through APSW, whose SQLite takes rows faster than the standard library's.
 """
 
-import errno
 import json
-import os
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import apsw
-from filelock import FileLock
 
 from nextword.db.format import APPLICATION_ID, is_model, schema
+from nextword.db.replacing import replacing, sync
 from nextword.errors import ModelError
 
 
@@ -25,9 +23,11 @@ class ModelExistsError(ModelError):
 class Draft:
     """A model being written, in a scratch folder beside the path that it will take."""
 
-    def __init__(self, folder: Path, name: str = "draft") -> None:
+    def __init__(self, folder: Path, name: str) -> None:
         self.folder = folder
         self.path = folder / name
+        # SQLite takes names as UTF-8, and a path need not be. A URI spells any bytes.
+        self.uri = self.path.as_uri()
 
     @contextmanager
     def create(self) -> Iterator[apsw.Connection]:
@@ -48,21 +48,15 @@ class Draft:
 
     @contextmanager
     def _writing(self, script: str) -> Iterator[apsw.Connection]:
-        with closing(_connect(self.path)) as connection:
+        with closing(_connect(self.uri)) as connection:
             connection.execute(f"BEGIN; {script}")
             yield connection
             connection.execute("COMMIT")
 
-    def publish(self, target: Path) -> None:
-        _sync(self.path)
-        with closing(_connect(self.path)) as connection:
+    def mark_finished(self) -> None:
+        sync(self.path)
+        with closing(_connect(self.uri)) as connection:
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        _sync(self.path)
-        if target.exists():
-            shutil.copymode(target, self.path)
-        self.path.replace(target)
-        if os.name == "posix":
-            _sync(target.parent, os.O_RDONLY)
 
 
 @contextmanager
@@ -71,40 +65,15 @@ def drafting(path: Path, *, replace: bool) -> Iterator[Draft]:
 
     A second writer waits its turn. Whatever a killed one left behind is cleared.
     """
-    target = path.resolve()
-    _check_target(path, replace)
-    folder = target.with_name(f".{target.name}.building")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with _locked(target.with_name(f".{target.name}.lock")):
-            shutil.rmtree(folder, ignore_errors=True)
-            _check_target(path, replace)
-            folder.mkdir(mode=0o700)
-            try:
-                draft = Draft(folder)
-                yield draft
-                _check_target(path, replace)
-                draft.publish(target)
-            finally:
-                shutil.rmtree(folder, ignore_errors=True)
-    except (OSError, apsw.FullError, apsw.IOError, apsw.CantOpenError) as error:
-        raise _cannot_write(path, error) from error
+    with replacing(path, lambda: _check_target(path, replace)) as new:
+        draft = Draft(new.parent, new.name)
+        yield draft
+        draft.mark_finished()
 
 
 def write_settings(connection: apsw.Connection, settings: Mapping[str, object]) -> None:
     rows = [(name, json.dumps(value)) for name, value in settings.items()]
     connection.executemany("REPLACE INTO setting VALUES (?, ?)", rows)
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    with FileLock(path):
-        try:
-            yield
-        finally:
-            # Safe while it is held: filelock retries if the file it waited on was unlinked.
-            with suppress(OSError):
-                path.unlink()
 
 
 def _check_target(path: Path, replace: bool) -> None:
@@ -118,27 +87,10 @@ def _check_target(path: Path, replace: bool) -> None:
         raise ModelExistsError(f"{path} already holds a model. Add --replace, or use another --db.")
 
 
-def _cannot_write(path: Path, error: Exception) -> ModelError:
-    full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    fix = (
-        "Free some disk space there, or use a --db on another disk."
-        if full or "disk" in str(error)
-        else "Check that the folder can be written and has room, or use another --db."
-    )
-    return ModelError(f"Cannot write {path}: {error}. {fix} Nothing was changed.")
-
-
-def _connect(path: Path) -> apsw.Connection:
-    connection = apsw.Connection(str(path))
+def _connect(uri: str) -> apsw.Connection:
+    flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE | apsw.SQLITE_OPEN_URI
+    connection = apsw.Connection(uri, flags)
     # A draft that fails is thrown away whole, so it needs no journal.
     for pragma in ("journal_mode = OFF", "synchronous = OFF", "cache_size = -8000"):
         connection.execute(f"PRAGMA {pragma}").fetchall()
     return connection
-
-
-def _sync(path: Path, flags: int = os.O_RDWR) -> None:
-    descriptor = os.open(path, flags)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -37,15 +37,25 @@ def query(*names: str) -> str:
 
 def is_model(path: Path) -> bool:
     """Does the file bear a finished model's mark? It may still be damaged, or too new."""
-    return path.is_file() and _bears_mark(_header(path))
+    return _bears_mark(_header_and_size(path)[0])
 
 
 def check_model(path: Path) -> None:
-    if not path.exists():
-        raise ModelError(f"There is no model at {path}. Check the path, or run `nextword build`.")
-    if not is_model(path):
-        raise ModelError(f"{path} is not a nextword model. `nextword build` makes one from text.")
-    header = _header(path)
+    try:
+        if not path.exists():
+            raise ModelError(
+                f"There is no model at {path}. Check the path, or run `nextword build`."
+            )
+        header, size = _header_and_size(path)
+    except OSError as error:
+        raise ModelError(
+            f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
+        ) from error
+    if not _bears_mark(header):
+        raise ModelError(
+            f"{path} is not a nextword model. "
+            "`nextword build` makes one from text, and `nextword import` from an ARPA file."
+        )
     version = int.from_bytes(header[60:64])
     if version != FORMAT_VERSION:
         raise ModelError(
@@ -53,7 +63,7 @@ def check_model(path: Path) -> None:
             f"{FORMAT_VERSION}. Upgrade nextword, or build the model again."
         )
     page_size, pages = int.from_bytes(header[16:18]), int.from_bytes(header[28:32])
-    if path.stat().st_size < page_size * pages:
+    if size < (1 << 16 if page_size == 1 else page_size) * pages:  # 1 stands for 65,536
         raise damaged(path, "the file is cut off")
 
 
@@ -86,9 +96,12 @@ def read_settings(connection: sqlite3.Connection) -> dict[str, Any]:
     return {name: json.loads(value) for name, value in rows}
 
 
-def _header(path: Path) -> bytes:
+def _header_and_size(path: Path) -> tuple[bytes, int]:
+    """Both are of one file, even if a rebuild replaces it meanwhile."""
+    if not path.is_file():
+        return b"", 0
     with path.open("rb") as file:
-        return file.read(_HEADER_BYTES)
+        return file.read(_HEADER_BYTES), os.fstat(file.fileno()).st_size
 
 
 def _bears_mark(header: bytes) -> bool:

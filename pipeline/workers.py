@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import tempfile
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +14,7 @@ import numpy as np
 
 from nextword.errors import OptionError
 from nextword.pipeline.options import MEGABYTE, BuildOptions
+from nextword.pipeline.scratch import scratch_folder
 
 T = TypeVar("T")
 
@@ -49,11 +49,7 @@ def start_workers(options: BuildOptions, beside_output: Path) -> Iterator[Worker
     with ExitStack() as stack:
         scratch = beside_output
         if options.scratch is not None:
-            options.scratch.mkdir(parents=True, exist_ok=True)
-            folder = tempfile.TemporaryDirectory(
-                prefix="nextword-", dir=options.scratch.resolve(), ignore_cleanup_errors=True
-            )
-            scratch = Path(stack.enter_context(folder))
+            scratch = stack.enter_context(scratch_folder(options.scratch))
         if options.scheduler is not None:
             from nextword.pipeline.cluster import connect
 
@@ -75,8 +71,12 @@ def needs_memory(cause: str, needed: str) -> OptionError:
 def writing(path: Path) -> Iterator[IO[bytes]]:
     """Write a scratch file whole or not at all: a cluster may run a task twice."""
     partial = path.with_name(f"{path.name}.{uuid.uuid4().hex}")
-    with partial.open("wb") as file:
-        yield file
+    try:
+        with partial.open("wb") as file:
+            yield file
+    except OSError as error:
+        # A failed write names no file, and the user must know which disk is full.
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from error
     partial.replace(path)
 
 

@@ -27,7 +27,7 @@ def staging(
     side = Draft(folder, f"staged-{tables[0]}")
     with side.create() as connection:
         yield connection
-    model.execute("COMMIT; ATTACH ? AS staged; BEGIN", (str(side.path),))
+    model.execute("COMMIT; ATTACH ? AS staged; BEGIN", (side.uri,))
     for table in tables:
         model.execute(f"INSERT INTO main.{table} SELECT * FROM staged.{table}")
     model.execute("COMMIT; DETACH staged; BEGIN")
