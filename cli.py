@@ -19,6 +19,8 @@ COMMANDS = {
     "build": "build",
     "download": "download",
     "split": "split",
+    "import": "exchange",
+    "export": "exchange",
     "evaluate": "evaluate",
 }
 

@@ -6,7 +6,12 @@ from math import exp
 
 from nextword.db.format import COST_SCALE, query
 from nextword.db.method import Method, Question, Ranked
-from nextword.db.store import Word
+from nextword.db.store import Store, Word
+from nextword.text.cursor import CursorReader
+from nextword.text.tokens import fold
+
+# Enough to reach the longest context across any usual amount of punctuation.
+_WIDE_CONTEXT = 24
 
 
 class KneserNey(Method):
@@ -54,7 +59,12 @@ class KneserNey(Method):
 class Imported(KneserNey):
     """Another toolkit's model, where a longer context may make a word less likely."""
 
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._reader = CursorReader(store.language, _WIDE_CONTEXT)
+
     def best(self, question: Question, k: int) -> dict[int, int]:
+        question = self._widened(question)
         # A word's lowest cost is now only a bound, so read on until none unread can do better.
         depth = 2 * k
         while True:
@@ -64,3 +74,16 @@ class Imported(KneserNey):
             if len(bounds) < depth or best[-1] <= max((c, word) for word, c in bounds.items()):
                 return {word: cost for cost, word in best}
             depth *= 4
+
+    def terms(self, question: Question, word: Word) -> dict[str, float]:
+        return super().terms(self._widened(question), word)
+
+    def _widened(self, question: Question) -> Question:
+        """Look further back where punctuation that the model skips took up the context."""
+        cursor = question.cursor
+        if all(map(self.store.known_as, cursor.context)):
+            return question
+        wide = (*self._reader.after(cursor.text).context, *map(fold, cursor.unfinished))
+        if wide[-len(cursor.context) :] != cursor.context:
+            return question
+        return question._replace(cursor=cursor._replace(context=wide))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nextword.db.format import MAX_ORDER, connect, query, read_settings
-from nextword.text.tokens import UNKNOWN, match_key
+from nextword.text.tokens import CLOSE_QUOTE, OPEN_QUOTE, PLAIN_QUOTE, UNKNOWN, kind_of, match_key
 
 _WORD = "SELECT id, text, spelling, profane, count FROM word"
 _CACHED = 1 << 15
@@ -70,12 +70,21 @@ class Store:
     def suffixes(self, context: tuple[str, ...]) -> dict[str, Any]:
         """The parameters :c1 to :c5 of the queries."""
         if self._closed:
-            context = tuple(token if self.find(token) else UNKNOWN for token in context)
+            context = tuple(filter(None, map(self.known_as, context)))
         result: dict[str, Any] = _NO_SUFFIXES.copy()
         text = ""
         for name, token in zip(_NO_SUFFIXES, reversed(context), strict=False):
             result[name] = text = f"{token} {text}" if text else token
         return result
+
+    def known_as(self, token: str) -> str | None:
+        """What stands for a token in a context. An imported model skips punctuation it lacks."""
+        if self.find(token):
+            return token
+        if self.has_counts or kind_of(token) != "punctuation":
+            return UNKNOWN
+        is_quote = token in (OPEN_QUOTE, CLOSE_QUOTE)
+        return PLAIN_QUOTE if is_quote and self.find(PLAIN_QUOTE) else None
 
     def matched(self, context: tuple[str, ...]) -> list[Context]:
         """The known contexts that end `context`, shortest first."""

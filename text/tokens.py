@@ -12,6 +12,7 @@ START_ID, END_ID, UNKNOWN_ID = range(len(RESERVED))
 PLACEHOLDERS = ("num", "time", "date", "url", "email", "handle", "hashtag", "emoji", "long")
 OPEN_QUOTE = "“"
 CLOSE_QUOTE = "”"
+PLAIN_QUOTE = '"'  # only in an imported model, where it serves for both
 OPENERS = frozenset((OPEN_QUOTE, "(", "[", "{", "¿", "¡"))
 STOPS = frozenset(".!?।。！？؟")
 

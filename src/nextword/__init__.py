@@ -15,14 +15,20 @@ __all__ = [
     "OptionError",
     "Suggestion",
     "build",
+    "export",
+    "import_arpa",
 ]
 
 # These need NumPy, which takes longer to import than a prediction's whole process runs.
 _ON_DEMAND = {
     "build": "nextword.pipeline.build",
+    "export": "nextword.pipeline.arpa.exporting",
+    "import_arpa": "nextword.pipeline.arpa.importing",
 }
 
 if TYPE_CHECKING:
+    from nextword.pipeline.arpa.exporting import export
+    from nextword.pipeline.arpa.importing import import_arpa
     from nextword.pipeline.build import build
 else:
 
