@@ -88,21 +88,21 @@ WHERE ngram.count IS NOT 0;  -- <unk> has a probability even if it never occurs
 -- Each input.
 CREATE TABLE source (
     id             INTEGER PRIMARY KEY,
-    name           TEXT NOT NULL UNIQUE,
-    bytes          INTEGER NOT NULL,  -- as UTF-8, with a line feed after each line
-    lines          INTEGER NOT NULL,  -- documents, empty ones too
-    sentences      INTEGER NOT NULL,
-    words          INTEGER NOT NULL,
-    distinct_words INTEGER NOT NULL,
-    characters     INTEGER NOT NULL   -- without line feeds
+    name           TEXT NOT NULL UNIQUE,  -- after its file or folder
+    bytes          INTEGER NOT NULL,      -- as UTF-8, with a line feed after each line
+    lines          INTEGER NOT NULL,      -- documents, empty ones too
+    sentences      INTEGER NOT NULL,      -- as the tokenizer ends them
+    words          INTEGER NOT NULL,      -- rare ones too, where they are counted as <unk>
+    distinct_words INTEGER NOT NULL,      -- in lower case, among those in the table word
+    characters     INTEGER NOT NULL       -- without line feeds
 );
 
 -- How many lines have each length.
 CREATE TABLE line_length (
     source INTEGER NOT NULL REFERENCES source (id),
-    unit   TEXT NOT NULL,  -- words or characters
-    length INTEGER NOT NULL,
-    lines  INTEGER NOT NULL,
+    unit   TEXT NOT NULL,     -- words or characters
+    length INTEGER NOT NULL,  -- in that unit
+    lines  INTEGER NOT NULL,  -- how many lines are that long
     PRIMARY KEY (source, unit, length)
 ) WITHOUT ROWID;
 
@@ -120,22 +120,24 @@ CREATE TABLE frequency (
     source     INTEGER REFERENCES source (id),
     n          INTEGER NOT NULL,
     count      INTEGER NOT NULL,
-    ngrams     INTEGER NOT NULL,
-    stop_words INTEGER  -- for n = 1, how many of those are stop words
+    ngrams     INTEGER NOT NULL,  -- how many distinct n-grams have that count
+    stop_words INTEGER            -- for n = 1, how many of those are stop words
 );
 CREATE UNIQUE INDEX frequency_by_source ON frequency (source, n, count);
 
 -- The commonest words and n-grams: the top of each order, in the corpus and in each source, among
 -- all and among those without a stop word. The setting `top` says how long each such list is.
+-- Longer n-grams that are seen once are listed only in an unpruned model.
 CREATE TABLE phrase (
     id    INTEGER PRIMARY KEY,
     n     INTEGER NOT NULL,
-    text  TEXT NOT NULL UNIQUE,
-    stop  INTEGER NOT NULL,  -- 1 if it holds a stop word
+    text  TEXT NOT NULL UNIQUE,  -- its words in lower case, joined by spaces
+    stop  INTEGER NOT NULL,      -- 1 if it holds a stop word
     count INTEGER NOT NULL
 );
 CREATE INDEX phrase_by_count ON phrase (n, count);
 
+-- How often each of those phrases occurs in each source.
 CREATE TABLE phrase_source (
     phrase INTEGER NOT NULL REFERENCES phrase (id),
     source INTEGER NOT NULL REFERENCES source (id),
@@ -144,11 +146,12 @@ CREATE TABLE phrase_source (
 ) WITHOUT ROWID;
 
 -- The pairs of neighbours that most exceed chance, by Dunning's log-likelihood ratio: the top
--- among all pairs, and among those without a stop word.
+-- among all pairs, and among those without a stop word. A pair is weighed if it occurs at least
+-- twice, and at least twice in a million words.
 CREATE TABLE collocation (
     source         INTEGER REFERENCES source (id),
-    first          INTEGER NOT NULL REFERENCES word (id),
-    second         INTEGER NOT NULL REFERENCES word (id),
+    first          INTEGER NOT NULL REFERENCES word (id),  -- the word on the left
+    second         INTEGER NOT NULL REFERENCES word (id),  -- the word on the right
     count          INTEGER NOT NULL,
     log_likelihood REAL NOT NULL
 );
@@ -165,7 +168,7 @@ CREATE TABLE keyword (
 -- Words that may be noise: `long` has 20 or more characters, `repeated` one letter three times
 -- running, `digits` both letters and digits.
 CREATE TABLE odd_word (
-    oddity TEXT NOT NULL,
+    oddity TEXT NOT NULL,  -- long, repeated or digits
     word   INTEGER NOT NULL REFERENCES word (id),
     PRIMARY KEY (oddity, word)
 ) WITHOUT ROWID;
@@ -174,6 +177,6 @@ CREATE TABLE odd_word (
 CREATE TABLE document (
     id     INTEGER PRIMARY KEY,
     source INTEGER NOT NULL REFERENCES source (id),
-    line   INTEGER NOT NULL,
-    text   TEXT NOT NULL
+    line   INTEGER NOT NULL,  -- its number in the source, from 1
+    text   TEXT NOT NULL      -- without control characters, and with plain quotes
 );

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import apsw
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from nextword.db.draft import write_settings
 from nextword.pipeline.arrays import Flags, Floats, Ints, rank_within, sort_order, sum_by, tally
 from nextword.pipeline.census import WHOLE, Census, CensusRules, Phrases
 from nextword.pipeline.insert import insert
 from nextword.pipeline.leaders import Leaders, concatenate
+from nextword.pipeline.oddities import odd_words
 from nextword.pipeline.sources import SourceFacts
 from nextword.pipeline.vocabulary import Vocabulary
 from nextword.pipeline.workers import Workers
@@ -21,13 +21,6 @@ TOP_FOR_ALL_SOURCES = 10_000
 TOP_AT_LEAST = 20
 # A pair must occur once in this many words to be weighed as a collocation.
 COLLOCATION_RARITY = 500_000
-_ODDITIES = {
-    "digits": "[0-9]",
-    "long": "^.{20}",
-    "repeated": "|".join(
-        f"{c}{{3}}" for c in "abcdefghijklmnopqrstuvwxyzäöüабвгдежзиклмнопрстуфхцчшщыэюя"
-    ),
-}
 
 
 class Statistics:
@@ -82,14 +75,9 @@ class Statistics:
         self._write_phrases(connection)
         self._write_collocations(connection)
         self._write_keywords(connection)
-        words = self._vocabulary.text[self._vocabulary.first_word :]
-        for oddity, pattern in _ODDITIES.items():
-            ids = pc.indices_nonzero(pc.match_substring_regex(words, pattern)).to_numpy()
-            insert(
-                connection,
-                "odd_word",
-                [pa.repeat(oddity, len(ids)), ids + self._vocabulary.first_word],
-            )
+        first = self._vocabulary.first_word
+        for oddity, places in odd_words(self._vocabulary.text[first:]).items():
+            insert(connection, "odd_word", [pa.repeat(oddity, len(places)), places + first])
 
     def _word_counts(self) -> Phrases:
         first = self._vocabulary.first_word
