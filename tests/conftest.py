@@ -71,6 +71,15 @@ def make_model(make_db):
         yield lambda text, **options: stack.enter_context(nextword.Model(make_db(text, **options)))
 
 
+@pytest.fixture
+def tiny_batches(monkeypatch):
+    """Make a small ARPA file take every path that a huge one does."""
+    monkeypatch.setattr("nextword.pipeline.chunks.CHUNK_BYTES", 2000)
+    monkeypatch.setattr("nextword.pipeline.arpa.batches.BATCH_ROWS", 25)
+    monkeypatch.setattr("nextword.pipeline.arpa.batches.MOST_BUCKETS", 4)
+    monkeypatch.setattr("nextword.pipeline.arpa.stored.BLOCK_ROWS", 200)
+
+
 def rows(db, sql, *parameters):
     """Ask as any SQLite client would."""
     with closing(sqlite3.connect(f"{Path(db).resolve().as_uri()}?mode=ro", uri=True)) as connection:
