@@ -11,7 +11,7 @@ from nextword.pipeline.spill import plan_buckets, read_bucket, write_buckets
 
 BATCH_ROWS = 150_000
 # More buckets than this would make each read too small; it is better to split twice.
-_MOST_BUCKETS = 256
+MOST_BUCKETS = 256
 
 
 class Batches:
@@ -58,7 +58,7 @@ class Batches:
         counts = np.zeros(self._tokens + 1, np.int64)
         for rows in parts(remove=False):
             np.add.at(counts, rows[:, column] + 1, 1)
-        bucket_of = plan_buckets(counts, max(BATCH_ROWS, size // _MOST_BUCKETS))
+        bucket_of = plan_buckets(counts, max(BATCH_ROWS, size // MOST_BUCKETS))
         sizes, distinct = sum_by(bucket_of, counts, 0), sum_by(bucket_of, np.sign(counts), 0)
         smaller = []
         for rows in _joined(parts(remove=is_last)):

@@ -9,7 +9,7 @@ from nextword.db.format import ROOT
 from nextword.db.store import Store
 from nextword.pipeline.arrays import Ints
 
-_BLOCK_ROWS = 200_000
+BLOCK_ROWS = 200_000
 
 
 class Stored:
@@ -35,8 +35,8 @@ class Stored:
 
     def backoffs(self) -> Iterator[tuple[Ints, Ints]]:
         """Likewise the contexts, with the cost of backing off from each to its parent."""
-        for first in range(0, len(self._length), _BLOCK_ROWS):
-            ids = first + np.flatnonzero(self._length[first : first + _BLOCK_ROWS])
+        for first in range(0, len(self._length), BLOCK_ROWS):
+            ids = first + np.flatnonzero(self._length[first : first + BLOCK_ROWS])
             own = self._backoff[ids] - self._backoff[self._parent[ids]]
             for rows, tokens in self._spelled(ids):
                 yield tokens, own[rows]
@@ -53,5 +53,5 @@ class Stored:
 
     def _blocks(self, selected: str, width: int) -> Iterator[Ints]:
         values = chain.from_iterable(self._store.connection.execute(f"SELECT {selected}"))
-        while len(block := np.fromiter(islice(values, width * _BLOCK_ROWS), np.int32)):
+        while len(block := np.fromiter(islice(values, width * BLOCK_ROWS), np.int32)):
             yield block.reshape(-1, width).T
