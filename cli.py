@@ -22,6 +22,12 @@ COMMANDS = {
     "import": "exchange",
     "export": "exchange",
     "evaluate": "evaluate",
+    "tune": "tune",
+    "stats": "explore",
+    "top": "explore",
+    "search": "explore",
+    "kwic": "explore",
+    "sql": "sql",
 }
 
 

@@ -82,6 +82,32 @@ CROSS JOIN word ON word.id = ngram.word
 WHERE ngram.count IS NOT 0;  -- <unk> has a probability even if it never occurs
 
 
+-- The evidence of the blend method: empty in a model built with --no-blend.
+
+-- How the commonest tokens are known to `association`. Every other token is known as <unk> is.
+CREATE TABLE word_profile (
+    word    INTEGER PRIMARY KEY REFERENCES word (id),
+    symbol  INTEGER NOT NULL,  -- as a cue: a number of its own if common, else one for its fine class
+    outcome INTEGER NOT NULL,  -- likewise, as the word to predict
+    fine    INTEGER NOT NULL,  -- one of 100 classes of tokens that have similar neighbours
+    coarse  INTEGER NOT NULL   -- one of 32
+);
+
+-- Where something earlier in the line makes an outcome clearly more or less common than the last
+-- token alone would. A cue's last digit is its kind, and the digits before say what was seen:
+--   0  skip-gram       the symbol of the token two back
+--   1  trigger         the symbol of any token from three to eight back
+--   2  class pair      the fine classes two and three back, two digits each
+--   3  class sequence  the coarse classes of the last four tokens, nearest first, two digits each
+CREATE TABLE association (
+    outcome  INTEGER NOT NULL,  -- as in word_profile
+    cue      INTEGER NOT NULL,
+    count    INTEGER NOT NULL,  -- how often the outcome followed the cue, in a sample if the text is large
+    expected INTEGER NOT NULL,  -- how often a bigram model expects it to
+    PRIMARY KEY (outcome, cue)
+) WITHOUT ROWID;
+
+
 -- Statistics, from unpruned counts. They cover words, and n-grams made of words alone.
 -- Where `source` is NULL, a row is about the whole corpus.
 

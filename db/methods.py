@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from nextword.db.blend import Blend
 from nextword.db.classic import DEFAULT_FACTOR, Interpolated, Katz, LongestMatch, StupidBackoff
 from nextword.db.kneser_ney import Imported, KneserNey
 from nextword.db.method import Method
@@ -15,7 +16,7 @@ class Methods:
     def __init__(self, store: Store) -> None:
         self._store = store
         # Those that this model can use. The first is its default.
-        self.names: tuple[str, ...] = METHODS if "blend" in store.settings else METHODS[1:]
+        self.names: tuple[str, ...] = METHODS if store.settings.get("blend") else METHODS[1:]
         if not store.has_counts:
             self.names = ("kneser-ney",)
         self.get = lru_cache(64)(self._make)
@@ -42,6 +43,8 @@ class Methods:
                 "Leave out --method, or build a model from text."
             )
         match name:
+            case "blend":
+                return Blend(store)
             case "kneser-ney":
                 return KneserNey(store) if store.has_counts else Imported(store)
             case "katz":

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from nextword.db.draft import Draft, write_settings
 from nextword.pipeline.documents import index_documents, write_documents
+from nextword.pipeline.evidence import start_evidence, write_evidence
 from nextword.pipeline.insert import insert
 from nextword.pipeline.load import Targets, load_ngrams
 from nextword.pipeline.options import BuildOptions
@@ -36,6 +37,7 @@ def write_model(
             vocabulary, corpus.sources, options.order, options.min_count, TOP, workers
         )
         counts = count_corpus(corpus, statistics, options, workers, progress)
+        evidence = start_evidence(corpus, workers) if options.blend else None
         with (
             draft.create() as model,
             staging(model, draft.folder, ["ngram", "ngram_by_word"]) as for_ngrams,
@@ -51,6 +53,8 @@ def write_model(
             write_word_sources(staged, corpus.sources)
             write_sources(model, corpus.sources, vocabulary.first_word)
             statistics.write(model)
+            if evidence:
+                write_evidence(model, evidence.result())
             if options.keep_text:
                 write_documents(model, sources, options)
     if options.keep_text:
@@ -70,6 +74,7 @@ def _settings(options: BuildOptions, corpus: Encoded, counts: Counts) -> dict[st
         "min_count": options.min_count,
         "language": options.language,
         "counts": True,
+        "blend": options.blend,
         "keep_text": options.keep_text,
         "closed_vocabulary": bool(corpus.counts[UNKNOWN_ID]),
         "first_word": corpus.vocabulary.first_word,

@@ -45,9 +45,9 @@ def test_counts_are_exact(make_db, order, min_count):
 def test_tables_do_not_depend_on_how_the_work_is_split(make_db, tiny_parts, order, min_count):
     lines = generated_lines(7)
     text = {"a": lines[:200] + ["aa bb aa bb aa bb"] * 90, "b": " ".join(lines[200:]), "c": lines}
-    whole = tables(make_db(text, order=order, min_count=min_count))
+    whole = tables(make_db(text, order=order, min_count=min_count, blend=False))
     tiny_parts()
-    assert tables(make_db(text, order=order, min_count=min_count)) == whole
+    assert tables(make_db(text, order=order, min_count=min_count, blend=False)) == whole
 
 
 def test_ids_wider_than_one_sort_digit_or_one_packed_row_do_not_overflow(make_db, monkeypatch):

@@ -1,11 +1,11 @@
 """What stands before the cursor: the sentence so far, and the word being typed."""
 
-from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from nextword.text.characters import clean
-from nextword.text.tokenizer import MAX_WORD, Tokenizer
+from nextword.text.tokenizer import LINE_BREAK, MAX_WORD, Tokenizer
 from nextword.text.tokens import END, OPENERS, START, fold, is_word
 
 # Only this many characters are read, so a long text costs no more than a paragraph.
@@ -58,12 +58,17 @@ class CursorReader:
         context = self._context(text, unfinished)
         return Cursor(text, tuple(unfinished), context, prefix, _typed_length(run, prefix))
 
-    def recent(self, cursor: Cursor, runs: int) -> Iterator[str]:
-        """The tokens of the last `runs` runs, as written, with END after each line."""
-        lines = cursor.text.replace("\r", "\n").replace("\n", " \n ").split(" ")
-        for run in [run for run in lines if run][-runs:]:
-            yield from (END,) if run == "\n" else self._written(run)
-        yield from cursor.unfinished
+    def recent(self, cursor: Cursor, runs: int) -> list[str]:
+        """The tokens of the last `runs` runs, as written, with END after each sentence and line."""
+        tokens: list[str] = []
+        for line in reversed(LINE_BREAK.split(cursor.text)):
+            own = line.split()[-runs:]
+            tokens[:0] = chain((END,), *map(self._written, own))
+            runs -= len(own) + 1
+            if runs < 1:
+                break
+        tokens += cursor.unfinished
+        return [now for before, now in pairwise(tokens) if not before == now == END]
 
     def _context(self, text: str, unfinished: "tuple[str, ...] | list[str]") -> tuple[str, ...]:
         line = text[max(text.rfind("\n"), text.rfind("\r")) + 1 :]
