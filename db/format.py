@@ -22,6 +22,9 @@ KATZ_RESERVE = 1e-6
 
 _PACKAGE = Path(__file__).parent.parent
 _HEADER_BYTES = 100
+_SETTINGS = {"order", "language", "counts", "closed_vocabulary", "first_word"}  # in every model
+_PROBE = """SELECT (SELECT max(id) FROM word), (SELECT 1 FROM ngram_by_word)
+    FROM context, context_text, ngram LIMIT 1"""
 
 
 def schema() -> str:
@@ -48,9 +51,7 @@ def check_model(path: Path) -> None:
             )
         header, size = _header_and_size(path)
     except OSError as error:
-        raise ModelError(
-            f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
-        ) from error
+        raise _unreadable(path, error.strerror) from error
     if not _bears_mark(header):
         raise ModelError(
             f"{path} is not a nextword model. "
@@ -78,10 +79,14 @@ def connect(path: str | os.PathLike[str]) -> sqlite3.Connection:
     uri = f"{path.resolve().as_uri()}?immutable=1&mode=ro"
     try:
         connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
+    except sqlite3.DatabaseError as error:
+        raise _unreadable(path, error) from error
+    try:
         connection.execute(f"PRAGMA mmap_size = {1 << 40}")
         connection.execute("PRAGMA temp_store = MEMORY")
-        connection.execute("SELECT 1 FROM setting LIMIT 1").fetchall()
-    except sqlite3.DatabaseError as error:
+        _check_contents(connection)
+    except (sqlite3.DatabaseError, ValueError, TypeError) as error:
+        connection.close()
         raise damaged(path, error) from error
     if not connection.execute(
         "SELECT sqlite_compileoption_used('ENABLE_MATH_FUNCTIONS')"
@@ -94,6 +99,18 @@ def connect(path: str | os.PathLike[str]) -> sqlite3.Connection:
 def read_settings(connection: sqlite3.Connection) -> dict[str, Any]:
     rows = connection.execute("SELECT name, value FROM setting")
     return {name: json.loads(value) for name, value in rows}
+
+
+def _check_contents(connection: sqlite3.Connection) -> None:
+    """Read what every use of a model needs. Checking all of it would take seconds."""
+    if missing := _SETTINGS - read_settings(connection).keys():
+        raise ValueError(f"the setting {min(missing)} is missing")
+    if not connection.execute(_PROBE).fetchall():
+        raise ValueError("it has no n-grams")
+
+
+def _unreadable(path: Path, cause: object) -> ModelError:
+    return ModelError(f"Cannot read {path}: {cause}. Check the path and its permissions.")
 
 
 def _header_and_size(path: Path) -> tuple[bytes, int]:

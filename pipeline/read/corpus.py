@@ -34,7 +34,9 @@ class Corpus:
 
     def refuse_output(self, path: Path) -> None:
         """Stop a command from writing over its own input, by whatever name."""
-        if path.exists() and any(path.samefile(input) for input in self.paths):
+        # Unlike Path.exists, this leaves a path that cannot be reached for the writer to explain.
+        exists = os.path.exists(path)  # noqa: PTH110
+        if exists and any(path.samefile(input) for input in self.paths):
             raise OptionError(f"{path} is one of the inputs. Write to another path.")
 
 

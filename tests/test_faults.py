@@ -1,0 +1,264 @@
+"""Whatever goes wrong while a file is written, the old one stays whole."""
+
+import os
+import shutil
+import signal
+import subprocess
+from functools import partial
+from typing import NamedTuple
+
+import pytest
+from conftest import NEXTWORD, tables, words
+from reference import generated_lines
+
+import nextword
+from nextword.db.draft import drafting
+
+pytest.importorskip("resource")
+from faults import START, Run, fill_disk, interrupt, kill, pause
+
+OLD_TEXT = "tea is cold\ntea is cold"
+NEW_TEXT = "\n".join(["tea is hot"] * 2 + generated_lines(1))
+
+
+class Job(NamedTuple):
+    """A command that replaces `target`, which is alone in its folder."""
+
+    arguments: list
+    target: object
+    old: bytes
+    new: bytes
+    moments: list
+
+    def run(self, **fault):
+        return Run(*self.arguments, **fault).finish()
+
+    def leftovers(self):
+        return [path for path in self.target.parent.rglob("*") if path != self.target]
+
+
+@pytest.fixture
+def text(tmp_path):
+    (tmp_path / "new.txt").write_text(NEW_TEXT)
+    return tmp_path / "new.txt"
+
+
+@pytest.fixture
+def db(make_db, tmp_path):
+    (tmp_path / "models").mkdir()
+    return make_db(OLD_TEXT).rename(tmp_path / "models" / "model.db")
+
+
+@pytest.fixture(params=["build", "build --keep-text", "import", "export"])
+def job(request, db, text, make_db, tmp_path):
+    command, *options = request.param.split()
+    target, arguments = db, [text, "--db", db, "--replace", *options]
+    if command == "import":
+        arguments[0] = nextword.export(tmp_path / "new.arpa", make_db(NEW_TEXT)).path
+    if command == "export":
+        target = db.rename(db.with_suffix(".arpa"))
+        target.write_text("an earlier export")
+        arguments = [target, "--db", make_db(NEW_TEXT), "--replace"]
+    old = target.read_bytes()
+    rehearsal = Run(command, *arguments).finish()
+    assert rehearsal.status == 0, rehearsal.errors
+    # The last sync is that of the folder, after the file has taken its place.
+    job = Job([command, *arguments], target, old, target.read_bytes(), rehearsal.moments[1:-1])
+    assert job.new != job.old and len(job.moments) > 2
+    target.write_bytes(old)
+    return job
+
+
+def best(db):
+    with nextword.Model(db) as model:
+        return words(model.predict("tea is", k=1))
+
+
+def test_a_kill_at_any_stage(job):
+    for moment in job.moments:
+        assert job.run(fault=kill, at=moment).status == -signal.SIGKILL
+        assert job.target.read_bytes() == job.old, moment
+        assert job.leftovers()
+        for path in job.leftovers():
+            try:
+                nextword.Model(path).close()
+            except nextword.ModelError:
+                continue
+            assert (moment, path.stat().st_size) == (job.moments[-1], len(job.new))
+            finished = tables(path)
+    assert job.run().status == 0
+    assert job.leftovers() == []
+    assert job.target.suffix != ".db" or tables(job.target) == finished
+
+
+def test_ctrl_c_at_any_stage(job):
+    for moment in job.moments:
+        assert job.run(fault=interrupt, at=moment).status == 130, moment
+        assert (job.target.read_bytes(), job.leftovers()) == (job.old, []), moment
+
+
+def test_a_full_disk_at_any_stage(job):
+    # Nothing is written after the last sync. Limits short of the file's size stop other writes.
+    faults = [(fill_disk, moment) for moment in job.moments[:-1]]
+    faults += [(partial(fill_disk, room=len(job.new) * n // 8), START) for n in range(8)]
+    for fault, moment in faults:
+        run = job.run(fault=fault, at=moment)
+        assert run.status == 1, moment
+        assert f"Cannot write {job.target}" in run.errors and "disk space" in run.errors, run.errors
+        assert (job.target.read_bytes(), job.leftovers()) == (job.old, []), moment
+
+
+def test_a_first_build_that_is_killed_leaves_no_model(text, tmp_path):
+    Run("build", text, "--db", tmp_path / "first.db", fault=kill, at="sync 1").finish()
+    with pytest.raises(nextword.ModelError, match="There is no model"):
+        nextword.Model(tmp_path / "first.db")
+    assert best(nextword.build(text, tmp_path / "first.db").path) == ["hot"]
+
+
+def test_a_killed_builds_scratch_is_cleared_but_not_a_running_ones(text, tmp_path):
+    scratch = tmp_path / "scratch"
+    (scratch / "nextword-notes").mkdir(parents=True)
+
+    def build(name, **fault):
+        return Run("build", text, "--db", tmp_path / name, "--scratch", scratch, **fault)
+
+    running = build("running.db", fault=pause, at="Counting").reach("Counting")
+    in_use = set(scratch.iterdir())
+    build("killed.db", fault=kill, at="Counting").finish()
+    assert set(scratch.iterdir()) > in_use
+    assert build("next.db").finish().status == 0
+    assert set(scratch.iterdir()) == in_use
+    assert running.resume().finish().status == 0
+    assert list(scratch.iterdir()) == [scratch / "nextword-notes"]
+
+
+def test_a_bad_scratch_folder_is_named(db, text, tmp_path):
+    arguments = ["build", text, "--db", db, "--replace", "--scratch"]
+    full = Run(*arguments, tmp_path / "scratch", fault=fill_disk, at="Encoding").finish()
+    assert f"Cannot use --scratch {tmp_path / 'scratch'}" in full.errors
+    assert f"Cannot use --scratch {text}" in Run(*arguments, text).finish().errors
+    assert best(db) == ["cold"] and not list((tmp_path / "scratch").iterdir())
+
+
+def test_a_failure_to_read_is_not_called_a_failure_to_write(db, tmp_path):
+    with pytest.raises(nextword.NextwordError) as failure, drafting(db, replace=True):
+        (tmp_path / "gone.txt").read_text()
+    assert "gone.txt" in str(failure.value) and "Cannot write" not in str(failure.value)
+
+
+@pytest.mark.parametrize("replace", [True, False])
+def test_a_second_build_says_that_it_waits_its_turn(text, tmp_path, replace):
+    db = tmp_path / "models" / "model.db"
+    (tmp_path / "other.txt").write_text(OLD_TEXT)
+    first = Run("build", text, "--db", db, fault=pause, at="Loading").reach("Loading")
+    second = Run("build", tmp_path / "other.txt", "--db", db, *["--replace"] * replace)
+    assert "Waiting for another nextword" in second.stderr.readline()
+    assert not db.exists()
+    assert first.resume().finish().status == 0
+    assert second.finish().status == (0 if replace else 1)
+    assert replace or "already holds a model" in second.errors
+    assert best(db) == ["cold" if replace else "hot"]
+    assert list(db.parent.iterdir()) == [db]
+
+
+def test_readers_never_see_a_torn_model_while_builds_race(db, text, tmp_path):
+    (tmp_path / "other.txt").write_text(OLD_TEXT)
+    texts = [text, tmp_path / "other.txt"] * 3
+    runs = [Run("build", source, "--db", db, "--replace") for source in texts]
+    while any(run.is_running() for run in runs):
+        assert best(db) in (["hot"], ["cold"])
+    assert [run.finish().status for run in runs] == [0] * len(runs)
+    assert list(db.parent.iterdir()) == [db]
+
+
+def test_a_stream_keeps_its_model_through_a_rebuild(db, text):
+    command = [NEXTWORD, "predict", "-", "-k", "1", "--db", db]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as stream:
+
+        def ask(question):
+            stream.stdin.write(question + b"\n")
+            stream.stdin.flush()
+            return stream.stdout.readline()
+
+        assert ask(b"tea") == b"is\n"
+        rebuild = Run("build", text, "--db", db, "--replace", fault=pause, at="sync 1")
+        rebuild.reach("sync 1")
+        assert ask(b"tea is") == b"cold\n"
+        assert rebuild.resume().finish().status == 0
+        assert (ask(b"some tea is"), best(db)) == (b"cold\n", ["hot"])
+        stream.stdin.close()
+    assert stream.returncode == 0
+
+
+def test_a_file_that_appears_during_a_build_is_not_replaced(text, tmp_path):
+    db = tmp_path / "model.db"
+    build = Run("build", text, "--db", db, "--replace", fault=pause, at="sync 1").reach("sync 1")
+    db.write_text("my notes")
+    assert "not replaced" in build.resume().finish().errors
+    assert db.read_text() == "my notes"
+
+
+def test_a_rebuild_keeps_a_link_and_the_permissions(db, text, tmp_path):
+    db.chmod(0o640)
+    (tmp_path / "link.db").symlink_to(db)
+    nextword.build(text, tmp_path / "link.db", replace=True)
+    assert (tmp_path / "link.db").is_symlink()
+    assert (best(db), db.stat().st_mode & 0o777) == (["hot"], 0o640)
+
+
+@pytest.mark.parametrize("write", [nextword.build, nextword.import_arpa])
+def test_an_output_that_is_an_input_is_refused(write, db, tmp_path):
+    source = nextword.export(tmp_path / "source.arpa", db).path
+    before = source.read_bytes()
+    (tmp_path / "soft.db").symlink_to(source)
+    (tmp_path / "hard.db").hardlink_to(source)
+    for name in ("source.arpa", "models/../source.arpa", "soft.db", "hard.db"):
+        with pytest.raises(nextword.OptionError, match="one of the inputs"):
+            write(source, tmp_path / name, replace=True)
+    assert source.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["a b", "what?mode=rw", "no#1", "100%41", "модель é", "it's", "file:x", "[a]*", "-", "a\nb",
+     os.fsdecode(b"caf\xe9")],
+)  # fmt: skip
+def test_odd_paths(text, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    built = nextword.build(text, f"{name}/{name}", keep_text=True, scratch=f"{name}/{name}.d").path
+    arpa = nextword.export(f"{name}/{name}.arpa.gz", built).path
+    imported = nextword.import_arpa(arpa, f"{name}.db").path
+    assert best(built) == best(imported) == ["hot"]
+    left = {path.name for path in (tmp_path / name).iterdir()}
+    assert left == {name, f"{name}.d", f"{name}.arpa.gz"}
+
+
+@pytest.mark.parametrize("name", ["models", "new.txt/model.db", "x" * 250, "x" * 300])
+def test_paths_that_cannot_hold_a_model(db, text, tmp_path, name):
+    with pytest.raises(nextword.ModelError):
+        nextword.build(text, tmp_path / name, replace=True)
+    with pytest.raises(nextword.ModelError):
+        nextword.Model(tmp_path / name)
+
+
+@pytest.fixture
+def unprivileged():
+    """Run the command so that permissions bind it, even for root."""
+    prefix = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] * (os.geteuid() == 0)
+    if prefix and (not shutil.which("setpriv") or subprocess.call([*prefix, "true"])):
+        pytest.skip("Permissions do not bind root, and setpriv cannot help.")
+    return lambda *arguments: subprocess.run(
+        [*prefix, NEXTWORD, *arguments], capture_output=True, text=True
+    )
+
+
+def test_a_read_only_folder(db, text, unprivileged):
+    db.chmod(0o444)
+    db.parent.chmod(0o555)
+    assert unprivileged("predict", "tea is", "-k1", "--db", db).stdout == "cold\n"
+    refusal = unprivileged("build", text, "--db", db, "--replace").stderr
+    assert refusal.startswith(f"Error: Cannot write {db}: Permission denied.")
+    db.parent.chmod(0)
+    refusal = unprivileged("predict", "tea", "--db", db).stderr
+    assert refusal.startswith(f"Error: Cannot read {db}: Permission denied.")
+    db.parent.chmod(0o755)
