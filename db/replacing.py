@@ -68,9 +68,11 @@ def held_folder(folder: Path, waiting: str | None = None) -> Iterator[None]:
         yield
     finally:
         shutil.rmtree(folder, ignore_errors=True)
-        # Safe while it is held: filelock retries if the file it waited on was unlinked.
+        # Safe while it is held: filelock retries if the file it waited on was unlinked. If a
+        # cluster's task was still writing, the folder stays, and its lock leads the next run to it.
         with suppress(OSError):
-            lock_of(folder).unlink()
+            if not folder.exists():
+                lock_of(folder).unlink()
         lock.release()
 
 
