@@ -21,7 +21,14 @@ START = "start"
 # Forking a server that has imported everything makes each run take milliseconds.
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
-    ["pytest", "typer", "nextword.pipeline.build", "nextword.pipeline.arpa.importing"]
+    [
+        "pytest",
+        "typer",
+        "nextword.pipeline.build",
+        "nextword.pipeline.arpa.exporting",
+        "nextword.pipeline.arpa.importing",
+        "nextword.explore.tune",
+    ]
 )
 
 

@@ -49,12 +49,16 @@ def db(make_db, tmp_path):
     return make_db(OLD_TEXT).rename(tmp_path / "models" / "model.db")
 
 
-@pytest.fixture(params=["build", "build --keep-text", "import", "export"])
+@pytest.fixture(params=["build", "build --keep-text", "import", "tune", "export"])
 def job(request, db, text, make_db, tmp_path):
     command, *options = request.param.split()
     target, arguments = db, [text, "--db", db, "--replace", *options]
     if command == "import":
         arguments[0] = nextword.export(tmp_path / "new.arpa", make_db(NEW_TEXT)).path
+    if command == "tune":
+        nextword.build(text, db, replace=True)
+        text.write_text("\n".join(generated_lines(1, lines=430)[400:]))
+        arguments = [text, "--db", db]
     if command == "export":
         target = db.rename(db.with_suffix(".arpa"))
         target.write_text("an earlier export")
