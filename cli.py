@@ -16,6 +16,12 @@ from nextword.errors import NextwordError
 COMMANDS = {
     "predict": "predict",
     "complete": "predict",
+    "generate": "generate",
+    "learn": "personal",
+    "forget": "personal",
+    "block": "personal",
+    "allow": "personal",
+    "personal": "personal",
     "build": "build",
     "download": "download",
     "split": "split",

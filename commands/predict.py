@@ -18,6 +18,8 @@ from nextword.model import Model
 
 
 def _command(name: str, summary: str) -> Callable[..., None]:
+    predicts = name == "predict"
+
     def command(
         text: Annotated[
             str,
@@ -44,11 +46,22 @@ def _command(name: str, summary: str) -> Callable[..., None]:
         no_personal: Annotated[
             bool, typer.Option("--no-personal", help="Leave out your own words.")
         ] = False,
+        phrases: Annotated[
+            bool,
+            typer.Option(
+                "--phrases", help="Offer several words where they are sure.", hidden=not predicts
+            ),
+        ] = False,
+        no_typos: Annotated[
+            bool, typer.Option("--no-typos", help="Take the prefix as it is.", hidden=predicts)
+        ] = False,
         json: Json = False,
     ) -> None:
+        if phrases and not predicts:
+            raise OptionError("--phrases works after a finished word. Use it with predict.")
         if text == "-" and explain and not json:
             raise OptionError("An explanation does not fit on one line. With -, add --json.")
-        with Model(model_path(db)) as model:
+        with Model(model_path(db), personal=not no_personal) as model:
             ask = partial(
                 getattr(model, name),
                 k=k,
@@ -56,6 +69,7 @@ def _command(name: str, summary: str) -> Callable[..., None]:
                 factor=factor,
                 explain=explain,
                 allow_profanity=allow_profanity,
+                **({"phrases": phrases} if predicts else {"typos": not no_typos}),
             )
             if text == "-":
                 ask("")  # bad options fail now, not when the first line comes

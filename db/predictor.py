@@ -4,20 +4,25 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 from types import TracebackType
 from typing import Self
 
 from nextword.db.classic import DEFAULT_FACTOR
-from nextword.db.explain import explanation
 from nextword.db.format import damaged
-from nextword.db.method import Method, Question, Ranked
+from nextword.db.letters import Letters
+from nextword.db.method import Question
 from nextword.db.methods import Methods
+from nextword.db.personal.reader import Reader
+from nextword.db.phrases import with_phrases
+from nextword.db.ranker import Ranker
 from nextword.db.store import Store
 from nextword.db.suggestion import Suggestion
 from nextword.errors import ModelError, OptionError
 from nextword.text.casing import spell
 from nextword.text.cursor import Cursor, CursorReader
-from nextword.text.tokens import END, START, STOPS, keeps_typed_marks, match_key
+from nextword.text.tokens import END, START, STOPS
 
 MAX_K = 1000
 
@@ -45,12 +50,16 @@ class _Guard:
 class Predictor:
     """An open model. Threads may share it, and it answers from one version of its file."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], personal_file: Path | None = None) -> None:
         self.store = Store(path)
         self.path = self.store.path
         self.reader = CursorReader(self.store.language, self.store.order - 1)
         self.guard = _Guard(self.store)
         self.methods = Methods(self.store)
+        self._personal = Reader(personal_file) if personal_file else None
+        with self.guard:
+            self._ranker = Ranker(self.store, self.methods, self._personal)
+        self._letters = Letters(self.store)
 
     def predict(
         self,
@@ -61,9 +70,20 @@ class Predictor:
         allow_profanity: bool = False,
         explain: bool = False,
         factor: float = DEFAULT_FACTOR,
+        phrases: bool = False,
     ) -> list[Suggestion]:
-        """The `k` likeliest words after `text`, whose last word is finished."""
-        return self._suggest(self.reader.after(text), k, method, allow_profanity, explain, factor)
+        """The `k` likeliest words after `text`, whose last word is finished.
+
+        With `phrases`, also several words at once where the model is sure of them.
+        """
+        cursor = self.reader.after(text)
+        words = self._suggest(cursor, k, method, allow_profanity, explain, factor, False, phrases)
+        if not phrases:
+            return words
+        with self.guard:
+            judge = self._ranker.probability_model(self.methods.get(method, factor)).name
+            next_word = partial(self.predict, k=1, method=judge, allow_profanity=allow_profanity)
+            return with_phrases(f"{cursor.text} ", words, k, next_word)
 
     def complete(
         self,
@@ -74,9 +94,37 @@ class Predictor:
         allow_profanity: bool = False,
         explain: bool = False,
         factor: float = DEFAULT_FACTOR,
+        typos: bool = True,
     ) -> list[Suggestion]:
-        """The `k` likeliest words for the one being typed; after a space, for the next one."""
-        return self._suggest(self.reader.within(text), k, method, allow_profanity, explain, factor)
+        """The `k` likeliest words for the one being typed; after a space, for the next one.
+
+        With `typos`, a prefix that looks mistyped also gets the words that may have been meant.
+        """
+        cursor = self.reader.within(text)
+        return self._suggest(cursor, k, method, allow_profanity, explain, factor, typos, False)
+
+    def next_letters(self, text: str) -> dict[str, float]:
+        """The probability of each next letter, likeliest first. A space ends the word."""
+        with self.guard:
+            return self._letters.after(self.reader.within(text))
+
+    def generate(
+        self,
+        text: str = "",
+        words: int = 20,
+        *,
+        temperature: float = 1.0,
+        seed: int | None = None,
+        allow_profanity: bool = False,
+    ) -> str:
+        """Draw `words` more words to append to `text`. The same seed gives the same ones."""
+        from nextword.db.generation import Writer, check_options
+
+        check_options(words, temperature, seed)
+        with self.guard:
+            method, sieve = self.methods.get("kneser-ney"), self._ranker.sieve(allow_profanity)
+            writer = Writer(method, self.reader, self._ranker.sifter, sieve)
+            return writer.continuation(text, words, temperature, seed)
 
     def end_probability(self, text: str, method: str = "kneser-ney") -> float:
         """The chance that the sentence ends here, with a full stop or the like, or without."""
@@ -107,6 +155,8 @@ class Predictor:
             with self.guard:
                 self.guard.closed = True
                 self.store.connection.close()
+                if self._personal:
+                    self._personal.close()
 
     def __enter__(self) -> Self:
         return self
@@ -127,6 +177,8 @@ class Predictor:
         allow_profanity: bool,
         explain: bool,
         factor: float,
+        typos: bool,
+        as_chances: bool,
     ) -> list[Suggestion]:
         if not (isinstance(k, int) and 1 <= k <= MAX_K):
             raise OptionError(f"k must be a whole number from 1 to {MAX_K:,}, not {k!r}.")
@@ -135,32 +187,21 @@ class Predictor:
             if cursor is None:
                 return []
             question = Question(cursor, *self.store.prefix_range(cursor.prefix))
+            ranked, notes = self._ranker.rank(method, question, k, allow_profanity, typos)
+            if as_chances and not notes:
+                ranked = self._ranker.as_chances(ranked, method, question)
             starts = cursor.starts_sentence
-            return [
-                Suggestion(
-                    spell(word.spelling, cursor.prefix, starts_sentence=starts),
-                    score,
-                    score if method.gives_probabilities else None,
-                    cursor.replaces,
-                    explanation(method, question, word) if explain else None,
+            suggestions = []
+            for word, score in ranked:
+                note = notes.get(word.text)
+                suggestions.append(
+                    Suggestion(
+                        spell(word.spelling, cursor.prefix, starts_sentence=starts),
+                        score,
+                        score if method.gives_probabilities and not note else None,
+                        cursor.replaces,
+                        self._ranker.explain(method, question, word, note) if explain else None,
+                        note is not None and note.corrected,
+                    )
                 )
-                for word, score in _offered(method, question, k, allow_profanity)
-            ]
-
-
-def _offered(method: Method, question: Question, k: int, allow_profanity: bool) -> Ranked:
-    """The best `k` words that may be suggested. It reads deeper while too many are hidden."""
-    typed = question.cursor.prefix
-    has_marks = match_key(typed) != typed.casefold()
-    depth = k
-    while True:
-        ranked = method.rank(question, depth)
-        offered = [
-            pair
-            for pair in ranked
-            if (allow_profanity or not pair[0].profane)
-            and (not has_marks or keeps_typed_marks(pair[0].text, typed))
-        ]
-        if len(offered) >= k or len(ranked) < depth:
-            return offered[:k]
-        depth *= 4
+            return suggestions

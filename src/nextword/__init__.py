@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from nextword.db.suggestion import Suggestion
-from nextword.errors import InputError, ModelError, NextwordError, OptionError
+from nextword.errors import InputError, ModelError, NextwordError, OptionError, PersonalError
 from nextword.model import Model
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "ModelError",
     "NextwordError",
     "OptionError",
+    "PersonalError",
     "Suggestion",
     "build",
     "export",

@@ -15,3 +15,7 @@ class OptionError(NextwordError, ValueError):
 
 class ModelError(NextwordError):
     """A model cannot be opened, written, or asked this question."""
+
+
+class PersonalError(NextwordError):
+    """The file of the user's own words cannot be read or written."""

@@ -1,0 +1,59 @@
+"""The probability of each next letter, for keyboards that scan or zoom through the alphabet."""
+
+from collections import Counter
+from functools import cached_property, lru_cache
+
+from nextword.db.format import ROOT, query
+from nextword.db.store import Store
+from nextword.text.cursor import Cursor
+from nextword.text.tokens import fold
+
+END_OF_WORD = " "
+# Kept for words that the model lacks, so that every letter of the alphabet can be reached.
+UNKNOWN_SHARE = 0.01
+_WORDS_FOR_ALPHABET = 5000
+
+
+class Letters:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._anywhere = lru_cache(1024)(
+            lambda prefix: self._sums(query("letters_anywhere"), prefix)
+        )
+
+    def after(self, cursor: Cursor | None) -> dict[str, float]:
+        """Kneser-Ney's word probabilities, summed by the letter after the prefix."""
+        spread, known = self._alphabet, Counter[str]()
+        if cursor is not None:
+            prefix = fold(cursor.prefix)
+            sql = query("matched", "letters_here")
+            known.update(self._anywhere(prefix))
+            known.update(self._sums(sql, prefix, self._store.suffixes(cursor.context)))
+            if not prefix:
+                spread = {letter: n for letter, n in spread.items() if letter != END_OF_WORD}
+        unknown_share = UNKNOWN_SHARE if sum(known.values()) > 0 else 1.0
+        chances: dict[str, float] = {}
+        for weights, share in ((spread, unknown_share), (known, 1 - unknown_share)):
+            total = sum(weights.values())
+            for letter, weight in weights.items():
+                if weight > 0 and share > 0:
+                    chances[letter] = chances.get(letter, 0.0) + share * weight / total
+        return dict(sorted(chances.items(), key=lambda item: (-item[1], item[0])))
+
+    def _sums(
+        self, sql: str, prefix: str, contexts: dict[str, str] | None = None
+    ) -> dict[str, float]:
+        first, last = self._store.prefix_range(prefix)
+        parameters = {"prefix": prefix, "first": first, "last": last, **(contexts or {})}
+        rows = self._store.connection.execute(sql, parameters)
+        return {letter or END_OF_WORD: weight for letter, weight in rows}
+
+    @cached_property
+    def _alphabet(self) -> dict[str, int]:
+        """How often each letter occurs in the likeliest words."""
+        sql = (
+            "SELECT text FROM ngram CROSS JOIN word ON word.id = ngram.word"
+            " WHERE context = ? AND kind = 'word' ORDER BY cost, word LIMIT ?"
+        )
+        rows = self._store.connection.execute(sql, (ROOT, _WORDS_FOR_ALPHABET))
+        return Counter("".join(text + END_OF_WORD for (text,) in rows))

@@ -1,0 +1,36 @@
+"""Searching a vocabulary for what was nearly typed."""
+
+import json
+import sqlite3
+from functools import lru_cache
+
+from nextword.db.format import query
+from nextword.text.typos import edits
+
+_CACHED = 1 << 13
+
+
+class Lexicon:
+    """The indexed column `word.key` of a model or of the personal file, walked like a trie."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self._letters_after = lru_cache(_CACHED)(self._read_letters)
+        self.near_starts = lru_cache(_CACHED)(self._near_starts)
+
+    def edits(self, key: str) -> dict[str, float]:
+        """The edits of `key` that are worth looking up, with their weights."""
+        letters_after = self._letters_after
+        # Stray words in other scripts would be most of the first letters to try.
+        first = [letter for letter in letters_after("") if letter.isascii() or not key.isascii()]
+        return edits(key, lambda head: letters_after(head) if head else first)
+
+    def _near_starts(self, key: str) -> dict[str, float]:
+        """The starts of words that are one slip from `key`, with the slip's weight."""
+        weights = self.edits(key)
+        rows = self._connection.execute(query("known_starts"), {"starts": json.dumps([*weights])})
+        return {start: weights[start] for (start,) in rows}
+
+    def _read_letters(self, head: str) -> str:
+        rows = self._connection.execute(query("letters_after"), {"head": head})
+        return "".join(letter for (letter,) in rows)
