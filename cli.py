@@ -34,6 +34,8 @@ COMMANDS = {
     "search": "explore",
     "kwic": "explore",
     "sql": "sql",
+    "report": "report",
+    "serve": "serve",
 }
 
 

@@ -21,7 +21,6 @@ class Profile(NamedTuple):
 
 
 def profile(tables: Tables, text: str, k: int) -> Profile:
-    tables.need_counts("Looking up a phrase")
     tokens = tables.tokens(text)
     context, texts = tables["context"].c, tables["context_text"].c
     id = tables.value(select(texts.context).where(texts.text == " ".join(tokens)))
