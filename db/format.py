@@ -72,6 +72,21 @@ def damaged(path: Path, cause: object) -> ModelError:
     return ModelError(f"{path} is damaged ({cause}). Copy it again, or build it with --replace.")
 
 
+def raise_if_damaged(path: Path, connection: sqlite3.Connection, error: Exception) -> None:
+    """After an error that nobody expected, search the file for its cause. This takes seconds."""
+    if isinstance(error, sqlite3.DatabaseError) and "decode" in str(error):
+        raise damaged(path, "it holds bytes that are not text") from error
+    try:
+        is_whole = (
+            connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+            and not connection.execute("PRAGMA foreign_key_check").fetchone()
+        )
+    except sqlite3.DatabaseError:
+        is_whole = False
+    if not is_whole:
+        raise damaged(path, "it fails SQLite's checks") from error
+
+
 def connect(path: str | os.PathLike[str]) -> sqlite3.Connection:
     """Open a model to read. It is never written in place, so it needs no locks."""
     path = Path(path)

@@ -57,6 +57,21 @@ def test_another_programs_database_is_neither_read_nor_replaced(db, tmp_path):
     assert other.read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "UPDATE context SET parent = 1000000 WHERE id = 5",
+        "UPDATE ngram SET word = 'x' WHERE context = 0 AND word = 1",
+        "UPDATE word SET text = CAST(x'ff' AS TEXT) WHERE id = 5",
+    ],
+)
+def test_an_export_reports_values_that_make_no_sense(db, script):
+    change(db, script)
+    with pytest.raises(nextword.ModelError, match="damaged"):
+        nextword.export(db.with_suffix(".arpa"), db)
+    assert not db.with_suffix(".arpa").exists()
+
+
 def test_a_newer_format(db, shell):
     change(db, "PRAGMA user_version = 99")
     assert "version 99" in shell("predict", "a", "--db", db, ok=False).stderr

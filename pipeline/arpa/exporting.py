@@ -4,15 +4,16 @@ import csv
 import io
 import os
 import re
+import sqlite3
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from xopen import xopen
 
-from nextword.db.format import is_model
-from nextword.db.predictor import Predictor
+from nextword.db.format import is_model, raise_if_damaged
 from nextword.db.replacing import replacing
 from nextword.db.store import Store
 from nextword.errors import ModelError, OptionError
@@ -48,21 +49,25 @@ def export(
             "for its counts, and add .gz, .bz2, .xz or .zst to compress it."
         )
     is_csv, compression = name[1] == "csv", name[2]
-    with Predictor(locate_model(db)) as model:
-        if is_csv and not model.store.has_counts:
+    store = Store(locate_model(db))
+    with closing(store.connection):
+        if is_csv and not store.has_counts:
             raise ModelError(
-                f"A CSV file needs counts, and {model.path} was imported without them. "
+                f"A CSV file needs counts, and {store.path} was imported without them. "
                 "Export it as .arpa, or build a model from text."
             )
         with (
             replacing(path, lambda: _check_target(path, replace)) as new,
             xopen(new, "wb", threads=0, format=compression) as output,
-            model.guard,
         ):
-            if is_csv:
-                ngrams = _write_counts(model.store, output, progress)
-            else:
-                ngrams = write_arpa(model.store, output, new.parent, progress)
+            try:
+                if is_csv:
+                    ngrams = _write_counts(store, output, progress)
+                else:
+                    ngrams = write_arpa(store, output, new.parent, progress)
+            except (sqlite3.Error, TypeError, ValueError, LookupError, OverflowError) as error:
+                raise_if_damaged(store.path, store.connection, error)
+                raise
     return ExportSummary(path, ngrams, path.stat().st_size, time.perf_counter() - started)
 
 
