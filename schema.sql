@@ -100,12 +100,10 @@ CREATE TABLE word_profile (
 --   2  class pair      the fine classes two and three back, two digits each
 --   3  class sequence  the coarse classes of the last four tokens, nearest first, two digits each
 CREATE TABLE association (
-    outcome  INTEGER NOT NULL,  -- as in word_profile
-    cue      INTEGER NOT NULL,
-    count    INTEGER NOT NULL,  -- how often the outcome followed the cue, in a sample if the text is large
-    expected INTEGER NOT NULL,  -- how often a bigram model expects it to
-    PRIMARY KEY (outcome, cue)
-) WITHOUT ROWID;
+    id       INTEGER PRIMARY KEY,  -- cue * 10000 + outcome: one number is found twice as fast as two
+    count    INTEGER NOT NULL,     -- how often the outcome followed the cue; in a sample, if the text is large
+    expected INTEGER NOT NULL      -- how often a bigram model expects it to
+);
 
 
 -- Statistics, from unpruned counts. They cover words, and n-grams made of words alone.

@@ -5,7 +5,6 @@
 The candidates share their joint Kneser-Ney probability in those proportions.
 """
 
-import json
 from collections.abc import Collection
 from functools import cached_property
 from math import exp, log1p
@@ -17,11 +16,11 @@ from nextword.db.format import COST_SCALE, query
 from nextword.db.history import History, Profiles
 from nextword.db.kneser_ney import KneserNey
 from nextword.db.method import Method, Question, Ranked
-from nextword.db.store import Store, Word
+from nextword.db.store import Store, Word, as_json
 from nextword.text.tokens import UNKNOWN_ID, is_word, match_key
 from nextword.text.wordlists import Profanity
 
-FROM_MODEL = 14
+FROM_MODEL = 12
 FROM_TEXT = 3
 # A word's count in the text is weighed against what this many tokens of the corpus would hold.
 RECENCY_SPAN = 300
@@ -34,10 +33,12 @@ TERMS = (
     "repeated triple",
     "just written",
     "new word",
-    "capitals",
+    "name after a name",
+    "capital typed",
+    "no capital typed",
 )
-_NO_ASSOCIATION = (0.0,) * len(CUE_KINDS)
 _NOT_RECENT = (0.0,) * 5
+_NO_CAPITAL = (0.0,) * 3
 
 
 class Candidate(NamedTuple):
@@ -112,22 +113,23 @@ class Blend(Method):
 
     def _weigh(self, history: History, pool: list[tuple[Word, float]]) -> list[Candidate]:
         outcomes = [self._profiles.of_id(word.id).outcome for word, _ in pool]
-        parameters = {"outcomes": json.dumps(outcomes), "cues": json.dumps(list(history.cues()))}
-        rows = self.store.connection.execute(query("associations"), parameters)
-        associations = {row[0]: row[1:] for row in rows}
-        in_a_name = history.in_a_name
+        associations = {outcome: [0.0] * len(CUE_KINDS) for outcome in outcomes}
+        parameters = {"outcomes": as_json(associations), "cues": as_json(history.cues())}
+        for outcome, kind, lift in self.store.connection.execute(query("associations"), parameters):
+            associations[outcome][kind] += lift
+        capitals = history.capitals()
         candidates = []
         for (word, cost), outcome in zip(pool, outcomes, strict=True):
             log_p = cost / -COST_SCALE
             terms = (
                 log_p,
-                *associations.get(outcome, _NO_ASSOCIATION),
+                *associations[outcome],
                 *(
                     self._recency(history, word, log_p)
                     if word.text in history.counts
                     else _NOT_RECENT
                 ),
-                in_a_name and word.spelling.istitle() and len(word.spelling) > 1,
+                *(capitals if word.spelling[0].isupper() else _NO_CAPITAL),
             )
             candidates.append(Candidate(word, terms))
         return candidates

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 CLASS_BASE = 100  # a class takes two digits of a cue
 KIND_BASE = 10
+OUTCOME_BASE = 10_000
 # Added to a count and to its expectation before one is divided by the other, so that rare events
 # say little. queries/associations.sql has it too.
 PRIOR = 5

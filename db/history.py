@@ -38,6 +38,7 @@ class Profiles:
 
 class History:
     def __init__(self, cursor: Cursor, profiles: Profiles) -> None:
+        self._cursor = cursor
         self._profiles = profiles
         self._written = [END, END, *profiles.reader.recent(cursor, RECENT_RUNS)]
         self.tokens = tokens = list(map(fold, self._written))
@@ -52,11 +53,15 @@ class History:
             if tokens[place - 1] == tokens[-2]:
                 self.after_last_two.add(follower)
 
-    @property
-    def in_a_name(self) -> bool:
-        """Does the last word have a capital that neither its place nor "I" explains?"""
-        last = self._written[-1]
-        return last.istitle() and len(last) > 1 and not self._starts_sentence(-1)
+    def capitals(self) -> tuple[bool, bool, bool]:
+        """What speaks for or against a word that has a capital of its own.
+
+        The last word has one, mid-sentence; one was typed; none was typed.
+        """
+        last, before = self._written[-1], self.tokens[-2]
+        in_a_name = last.istitle() and len(last) > 1 and before != END and before not in OPENERS
+        typed = "" if self._cursor.starts_sentence else self._cursor.prefix[:1]
+        return in_a_name, typed.isupper(), typed.islower()
 
     def cues(self) -> Iterator[int]:
         near = [self._profiles.of(token) for token in self.tokens[: -REACH - 1 : -1]]
@@ -75,6 +80,3 @@ class History:
         """A word that only this text has, spelled as it was last written."""
         place = len(self.tokens) - 1 - self.tokens[::-1].index(token)
         return Word(None, token, self._written[place], profane, 0)
-
-    def _starts_sentence(self, place: int) -> bool:
-        return self.tokens[place - 1] == END or self.tokens[place - 1] in OPENERS

@@ -1,12 +1,13 @@
 """Ranking by the probabilities that the model stores."""
 
-import json
 from collections.abc import Collection
-from math import exp
+from functools import lru_cache
+from math import exp, inf
+from typing import Any
 
 from nextword.db.format import COST_SCALE, query
 from nextword.db.method import Method, Question, Ranked
-from nextword.db.store import Store, Word
+from nextword.db.store import Store, Word, as_json
 from nextword.text.cursor import CursorReader
 from nextword.text.tokens import fold
 
@@ -17,6 +18,10 @@ _WIDE_CONTEXT = 24
 class KneserNey(Method):
     name = "kneser-ney"
 
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._anywhere = lru_cache(1 << 14)(self._best_anywhere)
+
     def rank(self, question: Question, k: int) -> Ranked:
         word = self.store.word
         return [(word(id), exp(cost / -COST_SCALE)) for id, cost in self.best(question, k).items()]
@@ -24,10 +29,12 @@ class KneserNey(Method):
     def best(self, question: Question, k: int) -> dict[int, int]:
         """The ids and costs of the best `k` words, in order."""
         cursor, first, last = question
-        parameters = self.store.suffixes(cursor.context)
-        parameters.update(first=first, last=last, rows=k * self.store.order)
-        narrow = self.is_narrow(question)
-        sql = query("matched", "kneser_ney_narrow") if narrow else query("kneser_ney")
+        if self.is_narrow(question):
+            sql, parameters = query("kneser_ney_narrow"), self._narrow_parameters(question, k)
+        else:
+            sql, parameters = query("kneser_ney"), self.store.suffixes(cursor.context)
+            parameters["rows"] = k * self.store.order
+        parameters["first"], parameters["last"] = first, last
         rows = self.store.connection.execute(sql, parameters)
         best: dict[int, int] = {}
         for word, cost in rows:
@@ -42,9 +49,10 @@ class KneserNey(Method):
         return {id: exp(cost / -COST_SCALE) for id, cost in self.costs(context, words).items()}
 
     def costs(self, context: tuple[str, ...], words: Collection[int]) -> dict[int, int]:
-        parameters = self.store.suffixes(context) | {"words": json.dumps(list(words))}
-        sql = query("matched", "listed", "seen", "word_costs")
-        return {word: cost for word, cost, _ in self.store.connection.execute(sql, parameters)}
+        """Each word's cost, from the longest context that has seen it."""
+        chain = self.store.chain(context)
+        backoff = chain.contexts[-1].backoff
+        return {word: cost + backoff for _, word, cost, _ in self.store.rows(chain, words)}
 
     def terms(self, question: Question, word: Word) -> dict[str, float]:
         contexts = self.store.matched(question.cursor.context)
@@ -54,6 +62,24 @@ class KneserNey(Method):
             "probability there": exp((row.cost + own.backoff) / -COST_SCALE),
             "backoff": exp((contexts[-1].backoff - own.backoff) / -COST_SCALE),
         }
+
+    def _narrow_parameters(self, question: Question, k: int) -> dict[str, Any]:
+        contexts, crowded, small = self.store.chain(question.cursor.context)
+        anywhere, ceiling = self._anywhere(question.first, question.last, k)
+        return {
+            "crowded": as_json(filter(None, crowded)),
+            "small": as_json(filter(None, small)),
+            "backoff": contexts[-1].backoff,
+            "anywhere": anywhere,
+            "ceiling": ceiling,
+        }
+
+    def _best_anywhere(self, first: int, last: int, k: int) -> tuple[str, float]:
+        parameters = {"first": first, "last": last, "rows": k}
+        rows = self.store.connection.execute(query("anywhere"), parameters).fetchall()
+        return "{" + ",".join([f'"{id}":{cost}' for id, cost in rows]) + "}", rows[-1][1] if len(
+            rows
+        ) == k else inf
 
 
 class Imported(KneserNey):

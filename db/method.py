@@ -24,9 +24,9 @@ class Method(ABC):
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        # A walk by cost passes about V / width rows for each that it wants, and a walk by word
-        # reads `width` rows. They take as long at a width of a few times the root of V.
-        self._narrow = isqrt(store.all_words[1]) * 2
+        # A walk by cost passes about V / width rows for each that it wants. A walk by word reads
+        # all of a context's rows with the prefix. They take about as long at this width.
+        self._narrow = isqrt(store.all_words[1]) * 8
 
     @abstractmethod
     def rank(self, question: Question, k: int) -> Ranked:

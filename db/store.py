@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from nextword.db.chain import FIND_CONTEXT, Chain, Context
 from nextword.db.format import MAX_ORDER, connect, query, read_settings
 from nextword.text.tokens import CLOSE_QUOTE, OPEN_QUOTE, PLAIN_QUOTE, UNKNOWN, kind_of, match_key
 
@@ -24,16 +25,6 @@ class Word(NamedTuple):
     occurrences: int | None
 
 
-class Context(NamedTuple):
-    id: int
-    text: str
-    length: int
-    total: int | None
-    pruned: int | None
-    backoff: int
-    katz: int | None
-
-
 class Seen(NamedTuple):
     """A word's row in one matched context."""
 
@@ -41,6 +32,11 @@ class Seen(NamedTuple):
     length: int
     cost: int
     occurrences: int | None
+
+
+def as_json(numbers: Iterable[int]) -> str:
+    """Whole numbers as a JSON array, in a fraction of the time that `json` takes."""
+    return str(list(numbers))
 
 
 class Store:
@@ -58,6 +54,7 @@ class Store:
         self.word = lru_cache(_CACHED)(self._word)
         self.find = lru_cache(_CACHED)(self._find)
         self.prefix_range = lru_cache(_CACHED)(self._prefix_range)
+        self._chain = lru_cache(_CACHED // 4)(self._find_chain)
         # Where rare words were counted as UNKNOWN, they must be asked about as UNKNOWN.
         self._closed: bool = self.settings["closed_vocabulary"]
 
@@ -70,7 +67,7 @@ class Store:
     def suffixes(self, context: tuple[str, ...]) -> dict[str, Any]:
         """The parameters :c1 to :c5 of the queries."""
         if self._closed:
-            context = tuple(filter(None, map(self.known_as, context)))
+            context = self._as_counted(context)
         result: dict[str, Any] = _NO_SUFFIXES.copy()
         text = ""
         for name, token in zip(_NO_SUFFIXES, reversed(context), strict=False):
@@ -86,15 +83,35 @@ class Store:
         is_quote = token in (OPEN_QUOTE, CLOSE_QUOTE)
         return PLAIN_QUOTE if is_quote and self.find(PLAIN_QUOTE) else None
 
-    def matched(self, context: tuple[str, ...]) -> list[Context]:
+    def chain(self, context: tuple[str, ...]) -> Chain:
+        return self._chain(self._as_counted(context) if self._closed else context)
+
+    def matched(self, context: tuple[str, ...]) -> tuple[Context, ...]:
         """The known contexts that end `context`, shortest first."""
-        sql = f"{query('matched')} SELECT {', '.join(Context._fields)} FROM matched ORDER BY id"
-        return list(map(Context._make, self.connection.execute(sql, self.suffixes(context))))
+        return self.chain(context).contexts
+
+    def rows(self, chain: Chain, words: Iterable[int]) -> list[tuple[int, int, int, int | None]]:
+        """Each stored (context, word, cost, count) of these words, shorter contexts first."""
+        lists = {"crowded": as_json(chain.crowded), "small": as_json(chain.small)}
+        return sorted(
+            self.connection.execute(query("word_rows"), lists | {"words": as_json(words)})
+        )
 
     def seen(self, context: tuple[str, ...], words: Iterable[int]) -> list[Seen]:
-        sql = f"{query('matched', 'listed', 'seen')} SELECT word, length, cost, count FROM seen"
-        parameters = self.suffixes(context) | {"words": json.dumps(list(words))}
-        return list(map(Seen._make, self.connection.execute(sql, parameters)))
+        chain = self.chain(context)
+        lengths = {known.id: known.length for known in chain.contexts}
+        return [Seen(word, lengths[id], cost, n) for id, word, cost, n in self.rows(chain, words)]
+
+    def _as_counted(self, context: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(filter(None, map(self.known_as, context)))
+
+    def _find_chain(self, context: tuple[str, ...]) -> Chain:
+        chain = self._chain(context[1:]) if context else Chain()
+        if len(chain.contexts) < len(context):
+            return chain  # a context is stored only if its parent is
+        text = " ".join(context)
+        row = self.connection.execute(FIND_CONTEXT, (text,)).fetchone()
+        return chain.extended(Context(text, len(context), *row)) if row else chain
 
     def _word(self, id: int) -> Word:
         return Word._make(self.connection.execute(f"{_WORD} WHERE id = ?", (id,)).fetchone())

@@ -64,7 +64,8 @@ def evaluate(
     results = []
     # Opened afresh, so that no personal word has a say.
     with Predictor(model.path) as plain:
-        for method in dict.fromkeys(plain.methods.get(name).name for name in methods or [None]):
+        names = methods or plain.methods.names[:1]
+        for method in dict.fromkeys(plain.methods.get(name).name for name in names):
             samples, done = [], 0
             for source, texts in documents.items():
                 sums = []

@@ -41,7 +41,7 @@ def fit_log_linear(choices: Sequence[tuple[Floats, int]], start: Floats) -> Floa
     terms = np.concatenate([rows for rows, _ in choices]).astype(np.float64)
     sizes = np.array([len(rows) for rows, _ in choices])
     firsts = offsets(sizes)[:-1]
-    right = terms[firsts + [place for _, place in choices]].sum(axis=0)
+    right = terms[firsts + np.array([place for _, place in choices])].sum(axis=0)
 
     def fit(weights: Floats) -> tuple[float, Floats]:
         scores = terms @ weights

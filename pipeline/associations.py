@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nextword.db.cues import CLASS_BASE, CUE_KINDS, KIND_BASE, PRIOR, REACH, CueKind
+from nextword.db.cues import CLASS_BASE, CUE_KINDS, KIND_BASE, OUTCOME_BASE, PRIOR, REACH, CueKind
 from nextword.pipeline.arrays import Flags, Floats, Ints, sort_order
 from nextword.pipeline.encode import Chunk
 from nextword.text.tokens import END_ID, START_ID
@@ -88,13 +88,13 @@ def count_associations(number: int, samples: Sequence[Sample], profiles: Profile
     chances = (bigrams / np.maximum(bigrams.sum(axis=1, keepdims=True), 1)).astype(np.float32)
     digits = np.stack(np.unravel_index(cues, shape))
     numbers = CLASS_BASE ** np.arange(len(shape))[::-1] @ digits * KIND_BASE + number
-    parts = [np.zeros((4, 0), np.int64)]
+    parts = [np.zeros((3, 0), np.int64)]
     for start in range(0, len(cues), _BLOCK):
         block = slice(start, min(start + _BLOCK, len(cues)))
         counts, expected = seen[block], np.rint(after[block].astype(np.float32) @ chances)
         cells = np.nonzero(_is_telling(counts.astype(np.float32), expected))
-        columns = (cells[1], numbers[block][cells[0]], counts[cells], expected[cells])
-        parts.append(np.stack(columns).astype(np.int64))
+        ids = numbers[block][cells[0]] * OUTCOME_BASE + cells[1]
+        parts.append(np.stack([ids, counts[cells], expected[cells].astype(np.int64)]))
     return np.hstack(parts)
 
 

@@ -74,5 +74,5 @@ def _count(chunks: Sequence[Chunk], words: Ints, rank_of: Shared) -> Evidence:
     )
     return Evidence(
         np.stack(profiles[:-1]).take(sort_order(words), axis=1),
-        rows.take(sort_order(rows[0], rows[1]), axis=1),
+        rows.take(sort_order(rows[0]), axis=1),
     )

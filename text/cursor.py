@@ -1,11 +1,11 @@
 """What stands before the cursor: the sentence so far, and the word being typed."""
 
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 from nextword.text.characters import clean
-from nextword.text.tokenizer import LINE_BREAK, MAX_WORD, Tokenizer
+from nextword.text.tokenizer import MAX_WORD, Tokenizer
 from nextword.text.tokens import END, OPENERS, START, fold, is_word
 
 # Only this many characters are read, so a long text costs no more than a paragraph.
@@ -60,15 +60,19 @@ class CursorReader:
 
     def recent(self, cursor: Cursor, runs: int) -> list[str]:
         """The tokens of the last `runs` runs, as written, with END after each sentence and line."""
-        tokens: list[str] = []
-        for line in reversed(LINE_BREAK.split(cursor.text)):
+        tokens = list(cursor.unfinished)
+        ended = False
+        for line in reversed(cursor.text.replace("\r", "\n").split("\n")):
             own = line.split()[-runs:]
-            tokens[:0] = chain((END,), *map(self._written, own))
+            written = [*chain.from_iterable(map(self._written, own))]
+            if ended and written and written[-1] != END:
+                written.append(END)
+            tokens[:0] = written
+            ended = True
             runs -= len(own) + 1
             if runs < 1:
                 break
-        tokens += cursor.unfinished
-        return [now for before, now in pairwise(tokens) if not before == now == END]
+        return tokens
 
     def _context(self, text: str, unfinished: "tuple[str, ...] | list[str]") -> tuple[str, ...]:
         line = text[max(text.rfind("\n"), text.rfind("\r")) + 1 :]

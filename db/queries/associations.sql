@@ -1,14 +1,6 @@
--- For each of the :outcomes, how much likelier the :cues make it than a bigram model would:
--- one sum of logarithms for each kind of cue. Both parameters are JSON arrays.
-SELECT outcome,
-       total(lift) FILTER (WHERE kind = 0),
-       total(lift) FILTER (WHERE kind = 1),
-       total(lift) FILTER (WHERE kind = 2),
-       total(lift) FILTER (WHERE kind = 3)
-FROM (
-    SELECT outcome, cue % 10 AS kind, ln((count + 5.0) / (expected + 5)) AS lift
-    FROM association
-    WHERE outcome IN (SELECT value FROM json_each(:outcomes))
-      AND cue IN (SELECT value FROM json_each(:cues))
-)
-GROUP BY outcome
+-- How much likelier each of the :cues makes each of the :outcomes than a bigram model would, as a
+-- logarithm, with the cue's kind. Both parameters are JSON arrays.
+SELECT outcome.value, cue.value % 10, ln((count + 5.0) / (expected + 5))
+FROM json_each(:cues) AS cue
+CROSS JOIN json_each(:outcomes) AS outcome
+CROSS JOIN association ON association.id = cue.value * 10000 + outcome.value

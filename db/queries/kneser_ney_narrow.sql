@@ -1,14 +1,17 @@
--- After matched.sql: what kneser_ney.sql gives, for a prefix that few words have.
--- Walking a crowded context by cost would pass most of its rows, so this goes by word.
-SELECT word, cost + (SELECT backoff FROM (SELECT backoff, max(id) FROM matched)) AS cost
+-- What kneser_ney.sql gives, for a prefix that few words have. Walking a crowded context by cost
+-- would pass most of its rows, so this goes by word.
+-- :crowded and :small are JSON arrays of the matched contexts but the empty one. Its best words are
+-- the same after any text, so they come ready in the JSON object :anywhere, and no row that costs
+-- more than the last of them, :ceiling, can matter.
+SELECT word, cost + :backoff AS cost
 FROM (
-    SELECT cost, ngram_by_word.word
-    FROM matched CROSS JOIN ngram_by_word ON ngram_by_word.context = matched.id
-    WHERE followers > 128 AND ngram_by_word.word BETWEEN :first AND :last
+    SELECT word, cost FROM json_each(:crowded) CROSS JOIN ngram_by_word ON context = value
+    WHERE word BETWEEN :first AND :last AND cost <= :ceiling
     UNION ALL
-    SELECT cost, ngram.word
-    FROM matched CROSS JOIN ngram ON ngram.context = matched.id
-    WHERE followers <= 128 AND ngram.word BETWEEN :first AND :last
+    SELECT word, cost FROM json_each(:small) CROSS JOIN ngram ON context = value
+    WHERE word BETWEEN :first AND :last AND cost <= :ceiling
+    UNION ALL
+    SELECT CAST(key AS INTEGER), value FROM json_each(:anywhere)
+    LIMIT -1  -- sort once, not each part
 )
 ORDER BY cost, word
-LIMIT :rows

@@ -1,4 +1,4 @@
--- After `matched` and `candidate`: each candidate's row in each matched context that has one.
+-- After contenders.sql: each candidate's row in each matched context that has one.
 , seen AS (
     SELECT matched.id AS context, length, found.word, found.cost, found.count
     FROM matched CROSS JOIN candidate
