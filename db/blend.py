@@ -17,6 +17,7 @@ from nextword.db.history import History, Profiles
 from nextword.db.kneser_ney import KneserNey
 from nextword.db.method import Method, Question, Ranked
 from nextword.db.store import Store, Word, as_json
+from nextword.text.cursor import Cursor
 from nextword.text.tokens import UNKNOWN_ID, is_word, match_key
 from nextword.text.wordlists import Profanity
 
@@ -33,12 +34,11 @@ TERMS = (
     "repeated triple",
     "just written",
     "new word",
-    "name after a name",
     "capital typed",
     "no capital typed",
 )
 _NOT_RECENT = (0.0,) * 5
-_NO_CAPITAL = (0.0,) * 3
+_NO_CAPITAL = (0.0,) * 2
 
 
 class Candidate(NamedTuple):
@@ -73,7 +73,7 @@ class Blend(Method):
 
     def terms(self, question: Question, word: Word) -> dict[str, float]:
         history = History(question.cursor, self._profiles)
-        [(_, terms)] = self._weigh(history, self._with_costs(question, [word]))
+        [(_, terms)] = self._weigh(question.cursor, history, self._with_costs(question, [word]))
         return {n: w * term for n, w, term in zip(TERMS, self._weights, terms, strict=True)}
 
     def candidates(self, question: Question, k: int = FROM_MODEL) -> list[Candidate]:
@@ -82,7 +82,7 @@ class Blend(Method):
         pool = [(self.store.word(id), float(cost)) for id, cost in best.items()]
         if recent := self._from_text(question, history, best):
             pool += self._with_costs(question, recent)
-        return self._weigh(history, pool)
+        return self._weigh(question.cursor, history, pool)
 
     def _from_text(
         self, question: Question, history: History, taken: Collection[int]
@@ -111,13 +111,17 @@ class Blend(Method):
         crowd = COST_SCALE * log1p(self.store.word(UNKNOWN_ID).occurrences or 0)
         return [(w, costs[w.id] if w.id else costs[UNKNOWN_ID] + crowd) for w in words]
 
-    def _weigh(self, history: History, pool: list[tuple[Word, float]]) -> list[Candidate]:
+    def _weigh(
+        self, cursor: Cursor, history: History, pool: list[tuple[Word, float]]
+    ) -> list[Candidate]:
         outcomes = [self._profiles.of_id(word.id).outcome for word, _ in pool]
         associations = {outcome: [0.0] * len(CUE_KINDS) for outcome in outcomes}
         parameters = {"outcomes": as_json(associations), "cues": as_json(history.cues())}
         for outcome, kind, lift in self.store.connection.execute(query("associations"), parameters):
             associations[outcome][kind] += lift
-        capitals = history.capitals()
+        # In mid-sentence, the first letter typed speaks for or against a name.
+        typed = "" if cursor.starts_sentence else cursor.prefix[:1]
+        capitals = typed.isupper(), typed.islower()
         candidates = []
         for (word, cost), outcome in zip(pool, outcomes, strict=True):
             log_p = cost / -COST_SCALE

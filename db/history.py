@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nextword.db.cues import CUE_KINDS, REACH, cue_number
 from nextword.db.store import Store, Word
 from nextword.text.cursor import Cursor, CursorReader
-from nextword.text.tokens import END, END_ID, OPENERS, UNKNOWN_ID, fold
+from nextword.text.tokens import END, END_ID, UNKNOWN_ID, fold
 
 RECENT_RUNS = 100
 
@@ -38,7 +38,6 @@ class Profiles:
 
 class History:
     def __init__(self, cursor: Cursor, profiles: Profiles) -> None:
-        self._cursor = cursor
         self._profiles = profiles
         self._written = [END, END, *profiles.reader.recent(cursor, RECENT_RUNS)]
         self.tokens = tokens = list(map(fold, self._written))
@@ -52,16 +51,6 @@ class History:
             self.after_last[follower] = self.after_last.get(follower, 0) + 1
             if tokens[place - 1] == tokens[-2]:
                 self.after_last_two.add(follower)
-
-    def capitals(self) -> tuple[bool, bool, bool]:
-        """What speaks for or against a word that has a capital of its own.
-
-        The last word has one, mid-sentence; one was typed; none was typed.
-        """
-        last, before = self._written[-1], self.tokens[-2]
-        in_a_name = last.istitle() and len(last) > 1 and before != END and before not in OPENERS
-        typed = "" if self._cursor.starts_sentence else self._cursor.prefix[:1]
-        return in_a_name, typed.isupper(), typed.islower()
 
     def cues(self) -> Iterator[int]:
         near = [self._profiles.of(token) for token in self.tokens[: -REACH - 1 : -1]]

@@ -11,6 +11,7 @@ from nextword.pipeline.load import Targets, load_ngrams
 from nextword.pipeline.options import BuildOptions
 from nextword.pipeline.progress import Progress
 from nextword.pipeline.read import Source
+from nextword.pipeline.size import write_within
 from nextword.pipeline.sources import write_sources, write_word_sources
 from nextword.pipeline.stages import Counts, Encoded, count_corpus, encode_corpus
 from nextword.pipeline.statistics import TOP, Statistics
@@ -32,40 +33,58 @@ def write_model(
 ) -> Totals:
     with start_workers(options, draft.folder) as workers:
         corpus = encode_corpus(sources, options, workers, progress)
-        vocabulary = corpus.vocabulary
         statistics = Statistics(
-            vocabulary, corpus.sources, options.order, options.min_count, TOP, workers
+            corpus.vocabulary,
+            corpus.sources,
+            options.order,
+            options.min_count,
+            _top(options),
+            workers,
         )
         counts = count_corpus(corpus, statistics, options, workers, progress)
         evidence = start_evidence(corpus, workers) if options.blend else None
-        with (
-            draft.create() as model,
-            staging(model, draft.folder, ["ngram", "ngram_by_word"]) as for_ngrams,
-            BackgroundWriter(for_ngrams) as background,
-            staging(model, draft.folder, ["context_text", "word", "word_source"]) as staged,
-        ):
-            ngrams = load_ngrams(
-                Targets(model, staged, background), corpus, counts, workers, progress
-            )
-            progress("Finishing", 0, None)
-            write_settings(model, _settings(options, corpus, counts))
-            insert(staged, "word", vocabulary.word_columns(corpus.spelling, corpus.counts))
-            write_word_sources(staged, corpus.sources)
-            write_sources(model, corpus.sources, vocabulary.first_word)
-            statistics.write(model)
-            if evidence:
-                write_evidence(model, evidence.result())
-            if options.keep_text:
-                write_documents(model, sources, options)
+
+        def write(counts: Counts) -> int:
+            with (
+                draft.create() as model,
+                staging(model, draft.folder, ["ngram", "ngram_by_word"]) as for_ngrams,
+                BackgroundWriter(for_ngrams) as background,
+                staging(model, draft.folder, ["context_text", "word", "word_source"]) as staged,
+            ):
+                targets = Targets(model, staged, background)
+                ngrams = load_ngrams(targets, corpus, counts, workers, progress)
+                progress("Finishing", 0, None)
+                write_settings(model, _settings(options, corpus, counts))
+                insert(
+                    staged, "word", corpus.vocabulary.word_columns(corpus.spelling, corpus.counts)
+                )
+                write_word_sources(staged, corpus.sources)
+                write_sources(model, corpus.sources, corpus.vocabulary.first_word)
+                statistics.write(model)
+                if evidence:
+                    write_evidence(model, evidence.result(), options.max_size)
+                if options.keep_text:
+                    write_documents(model, sources, options)
+            return ngrams
+
+        if options.max_size is None:
+            ngrams = write(counts)
+        else:
+            ngrams = write_within(options.max_size, write, draft.path, corpus, counts, workers)
     if options.keep_text:
         index_documents(draft.path)
     return Totals(
         sources=len(sources),
         lines=sum(source.words.lines.total() for source in corpus.sources),
         words=sum(source.words.total() for source in corpus.sources),
-        vocabulary=len(vocabulary) - vocabulary.first_word,
+        vocabulary=len(corpus.vocabulary) - corpus.vocabulary.first_word,
         ngrams=ngrams,
     )
+
+
+def _top(options: BuildOptions) -> int:
+    """How long the top lists are. In a small model they take about a fiftieth of the room."""
+    return TOP if options.max_size is None else min(TOP, max(options.max_size // 200_000, 5))
 
 
 def _settings(options: BuildOptions, corpus: Encoded, counts: Counts) -> dict[str, object]:

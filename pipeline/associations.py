@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nextword.db.cues import CLASS_BASE, CUE_KINDS, KIND_BASE, OUTCOME_BASE, PRIOR, REACH, CueKind
-from nextword.pipeline.arrays import Flags, Floats, Ints, sort_order
+from nextword.pipeline.arrays import Floats, Ints, sort_order
 from nextword.pipeline.encode import Chunk
 from nextword.text.tokens import END_ID, START_ID
 
@@ -92,7 +92,9 @@ def count_associations(number: int, samples: Sequence[Sample], profiles: Profile
     for start in range(0, len(cues), _BLOCK):
         block = slice(start, min(start + _BLOCK, len(cues)))
         counts, expected = seen[block], np.rint(after[block].astype(np.float32) @ chances)
-        cells = np.nonzero(_is_telling(counts.astype(np.float32), expected))
+        cells = np.nonzero(deviations(counts.astype(np.float32), expected) >= LEAST_DEVIATIONS)
+        large = _lift(counts[cells], expected[cells]) >= LEAST_LIFT
+        cells = cells[0][large], cells[1][large]
         ids = numbers[block][cells[0]] * OUTCOME_BASE + cells[1]
         parts.append(np.stack([ids, counts[cells], expected[cells].astype(np.int64)]))
     return np.hstack(parts)
@@ -115,8 +117,12 @@ def _add(table: Ints, rows: Ints, columns: Ints) -> None:
     np.add.at(table.reshape(-1), rows * table.shape[1] + columns, np.int32(1))
 
 
-def _is_telling(counts: Floats, expected: Floats) -> Flags:
-    lift = np.abs(np.log((counts + PRIOR) / (expected + PRIOR)))
-    deviations = lift * np.sqrt((counts + expected) / 2 + PRIOR)
-    telling: Flags = (lift >= LEAST_LIFT) & (deviations >= LEAST_DEVIATIONS)
-    return telling
+def deviations(counts: Ints | Floats, expected: Ints | Floats) -> Floats:
+    """About how many standard deviations a count lies from its expectation."""
+    distance: Floats = _lift(counts, expected) * np.sqrt((counts + expected) / 2 + PRIOR)
+    return distance
+
+
+def _lift(counts: Ints | Floats, expected: Ints | Floats) -> Floats:
+    lift: Floats = np.abs(np.log((counts + PRIOR) / (expected + PRIOR)))
+    return lift

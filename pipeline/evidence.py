@@ -9,7 +9,7 @@ import numpy as np
 
 from nextword.db.cues import CUE_KINDS
 from nextword.pipeline.arrays import Ints, sort_order, tally
-from nextword.pipeline.associations import Profiles, count_associations, read_sample
+from nextword.pipeline.associations import Profiles, count_associations, deviations, read_sample
 from nextword.pipeline.classes import cluster
 from nextword.pipeline.encode import Chunk
 from nextword.pipeline.insert import insert, insert_packed
@@ -23,11 +23,18 @@ CLUSTERING_TOKENS = 8_000_000
 PROFILED = 10_000
 OWN_SYMBOL, OWN_OUTCOME, OWN_PREVIOUS = 4000, 1500, 400
 FINE, COARSE = 100, 32
+_ROW_BYTES = 14
 
 
 class Evidence(NamedTuple):
     word_profile: Ints
     association: Ints
+
+    def within(self, size: int) -> "Evidence":
+        """Only as many of the most significant associations as take `size` bytes."""
+        _, count, expected = self.association
+        best = np.argsort(-deviations(count, expected), kind="stable")[: size // _ROW_BYTES]
+        return self._replace(association=self.association[:, np.sort(best)])
 
 
 def start_evidence(corpus: Encoded, workers: Workers) -> Future[Evidence]:
@@ -41,7 +48,9 @@ def start_evidence(corpus: Encoded, workers: Workers) -> Future[Evidence]:
     return workers.submit(_count, chunks, np.append(profiled, UNKNOWN_ID), workers.share(rank_of))
 
 
-def write_evidence(connection: apsw.Connection, evidence: Evidence) -> None:
+def write_evidence(connection: apsw.Connection, evidence: Evidence, max_size: int | None) -> None:
+    if max_size is not None:
+        evidence = evidence.within(max_size // 5)
     insert(connection, "word_profile", list(evidence.word_profile))
     insert_packed(connection, "association", evidence.association)
 

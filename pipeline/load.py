@@ -62,7 +62,7 @@ def load_ngrams(
 
     contexts = sum(tree.contexts for tree in counts.trees)
     texts = ContextTexts(corpus.vocabulary, corpus.counts, contexts, len(discounts.katz), workers)
-    shared = workers.share(np.stack([root.probability, root.katz_probability]))
+    shared = workers.share(root.probabilities)
     parts = list(_parts(counts.trees))
     done = 0
     for rows in workers.map(_part_rows, ((part, shared, discounts, texts.plan) for part in parts)):

@@ -9,6 +9,9 @@ from nextword.errors import OptionError
 
 MEGABYTE = 10**6
 LEAST_MEMORY = 500 * MEGABYTE
+LEAST_SIZE = MEGABYTE // 2
+_BYTES_PER_WORD = 140
+_BYTES_PER_CORPUS_WORD = 12
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
 
@@ -49,10 +52,19 @@ class BuildOptions:
             raise OptionError("Give --sample or --sample-lines, not both.")
         if self.memory < LEAST_MEMORY:
             raise OptionError(f"--memory must be {show_size(LEAST_MEMORY)} or more.")
+        if self.max_size is not None and self.max_size < LEAST_SIZE:
+            raise OptionError(f"--max-size must be {show_size(LEAST_SIZE)} or more.")
         if self.max_size is not None and self.keep_text:
             raise OptionError("Give --max-size or --keep-text, not both: text cannot be pruned.")
         if self.scheduler is not None and self.scratch is None:
             raise OptionError("--scheduler needs --scratch, a folder that all workers share.")
+
+    def most_words(self, corpus_words: int) -> int | None:
+        """The largest vocabulary: within --max-size, what the n-grams leave, or a sixth of it."""
+        if self.max_size is None:
+            return self.vocab
+        room = max(self.max_size // 6, self.max_size - corpus_words * _BYTES_PER_CORPUS_WORD)
+        return min(room // _BYTES_PER_WORD, self.vocab or room)
 
 
 def parse_size(size: int | str, flag: str) -> int:

@@ -38,6 +38,10 @@ class Smoothed:
     suffix: Ints
     """For each row, the row of the same word after the parent context."""
 
+    @property
+    def probabilities(self) -> Floats:
+        return np.stack([self.probability, self.katz_probability])
+
 
 def estimate_discounts(rare: Ints, predecessors: Ints) -> Discounts:
     """`rare` is as in `Counted`. `predecessors` has an entry for each token."""
@@ -64,7 +68,7 @@ def smooth_root(counts: Ints, predecessors: Ints, discounts: Discounts) -> Smoot
 
 
 def smooth_levels(levels: Sequence[Kept], root: Floats, discounts: Discounts) -> list[Smoothed]:
-    """`root` holds the Kneser-Ney and the Katz probabilities of the empty context."""
+    """`root` is the `probabilities` of the empty context."""
     none = np.zeros(0, np.int32)
     result = [Smoothed(Kept(*[none] * 8), np.ones(1), np.ones(1), root[0], root[1], none)]
     for n, level in enumerate(levels, 2):

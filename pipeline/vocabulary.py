@@ -74,7 +74,7 @@ def number_tokens(
     order = np.concatenate([np.arange(len(RESERVED)), order.to_numpy().astype(int) + len(RESERVED)])
     first_word = key.null_count
     word_counts = sum_by(form_tokens, counts, len(text))[order[first_word:]]
-    kept = _commonest(word_counts, options.vocab, options.coverage)
+    kept = _commonest(word_counts, options.most_words(int(word_counts.sum())), options.coverage)
     if options.only_words is not None:
         kept &= _among(text.take(order[first_word:]), options.only_words)
     order = np.append(order[:first_word], order[first_word:][kept])

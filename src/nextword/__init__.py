@@ -16,18 +16,24 @@ __all__ = [
     "PersonalError",
     "Suggestion",
     "build",
+    "evaluate",
     "export",
     "import_arpa",
+    "tune",
 ]
 
 # These need NumPy, which takes longer to import than a prediction's whole process runs.
 _ON_DEMAND = {
     "build": "nextword.pipeline.build",
+    "evaluate": "nextword.explore.evaluate",
     "export": "nextword.pipeline.arpa.exporting",
     "import_arpa": "nextword.pipeline.arpa.importing",
+    "tune": "nextword.explore.tune",
 }
 
 if TYPE_CHECKING:
+    from nextword.explore.evaluate import evaluate
+    from nextword.explore.tune import tune
     from nextword.pipeline.arpa.exporting import export
     from nextword.pipeline.arpa.importing import import_arpa
     from nextword.pipeline.build import build
