@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from nextword.errors import ModelError, NextwordError
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_REMOVALS = 5
 _SQLITE_DISK_ERRORS = (apsw.SQLITE_FULL, apsw.SQLITE_IOERR, apsw.SQLITE_CANTOPEN)
 
 
@@ -67,9 +68,11 @@ def held_folder(folder: Path, waiting: str | None = None) -> Iterator[None]:
         folder.mkdir(mode=0o700)
         yield
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
-        # Safe while it is held: filelock retries if the file it waited on was unlinked. If a
-        # cluster's task was still writing, the folder stays, and its lock leads the next run to it.
+        # A cluster's tasks may add files meanwhile, but not once the folder has gone.
+        for _ in range(_REMOVALS):
+            shutil.rmtree(folder, ignore_errors=True)
+        # A folder that stays keeps its lock file, which leads the next run to it. Unlinking that is
+        # safe while it is held: filelock retries if the file it waited on was unlinked.
         with suppress(OSError):
             if not folder.exists():
                 lock_of(folder).unlink()
