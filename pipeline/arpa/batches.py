@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from nextword.pipeline.arrays import Ints, sum_by
-from nextword.pipeline.spill import plan_buckets, read_bucket, write_buckets
+from nextword.pipeline.spill import ROW_TYPE, plan_buckets, read_bucket, write_buckets
+from nextword.pipeline.workers import restore, save
 
 BATCH_ROWS = 150_000
 # More buckets than this would make each read too small; it is better to split twice.
@@ -28,7 +29,7 @@ class Batches:
 
     def add(self, rows: Ints) -> None:
         self._files.append(self._new_file())
-        write_buckets(self._files[-1], list(rows.T), np.zeros(len(rows), np.uint8), 1)
+        save(self._files[-1], rows.astype(ROW_TYPE, copy=False))
         self._size += len(rows)
 
     def __len__(self) -> int:
@@ -37,18 +38,18 @@ class Batches:
     def drain(self) -> Iterator[Ints]:
         """The batches in the order of their keys. Within one, rows are as they were added."""
         if self._size:
-            for rows in self._split(self._files, 0, self._size, 0, is_last=True):
+            for rows in self._split(self._files, None, self._size, 0, is_last=True):
                 self.drained += len(rows)
                 yield rows
 
     def _split(
-        self, files: Sequence[Path], bucket: int, size: int, column: int, *, is_last: bool
+        self, files: Sequence[Path], bucket: int | None, size: int, column: int, *, is_last: bool
     ) -> Iterator[Ints]:
-        """Give a bucket's rows, which are alike before `column`."""
+        """Give a bucket's rows, which are alike before `column`. None stands for all as added."""
 
         def parts(*, remove: bool) -> Iterator[Ints]:
             for path in files:
-                yield read_bucket(path, bucket, self._width)
+                yield restore(path) if bucket is None else read_bucket(path, bucket, self._width)
                 if remove:
                     path.unlink()
 
