@@ -89,11 +89,11 @@ def shared(tmp_path_factory):
 @pytest.fixture
 def build(tmp_path, monkeypatch):
     """Build one corpus in many small tasks, and give the model's tables."""
-    monkeypatch.setattr(chunks, "CHUNK_BYTES", 6000)
-    monkeypatch.setattr(partition, "PARTITION_ROWS", 600)
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", 3000)
+    monkeypatch.setattr(partition, "PARTITION_ROWS", 400)
     inputs = [tmp_path / "first.txt", tmp_path / "second.txt"]
     for seed, path in enumerate(inputs):
-        path.write_text("\n".join([*generated_lines(seed, 600), 'Dr. Müller said, "40%!"']))
+        path.write_text("\n".join([*generated_lines(seed, 300), 'Dr. Müller said, "40%!"']))
 
     def run(on=None, **options):
         if on:

@@ -8,7 +8,7 @@ from math import log10
 
 import pytest
 from arpa_files import ROUNDING, arpa_text, backed_off, random_model, read_arpa, texts_for
-from conftest import words
+from conftest import rows, words
 from reference import Reference, count_ngrams, generated_lines, sentences_of
 from xopen import xopen
 
@@ -57,10 +57,7 @@ def case(request, make_db, tmp_path, tiny_batches):
     return make_db(LINES[:120], **request.param), [*HELD_OUT, f"zzz {LINES[0]}"]
 
 
-def test_kenlm_gives_our_probabilities(case):
-    kenlm = pytest.importorskip("kenlm")
-    db, sentences = case
-    peer = kenlm.Model(str(exported(db)))
+def assert_same_scores(peer, db, sentences):
     with nextword.Model(db) as model:
         for sentence in sentences:
             ours = [
@@ -70,6 +67,12 @@ def test_kenlm_gives_our_probabilities(case):
                 None if unknown else score for score, _, unknown in peer.full_scores(sentence)
             ]
             assert theirs == pytest.approx(ours, abs=1e-4), sentence
+
+
+def test_kenlm_gives_our_probabilities(case):
+    kenlm = pytest.importorskip("kenlm")
+    db, sentences = case
+    assert_same_scores(kenlm.Model(str(exported(db))), db, sentences)
 
 
 def test_every_ngram_has_its_prefix_and_suffix_and_comes_back_the_same(case):
@@ -97,6 +100,15 @@ def test_the_file_is_kneser_ney_by_its_definition(make_db, min_count):
         found = [backed_off(arpa, context, token) for token in reference.tokens]
         expected = [log10(reference.kneser_ney(context, token)) for token in reference.tokens]
         assert found == pytest.approx(expected, abs=ROUNDING)
+
+
+def test_a_size_limited_model_gains_the_ngrams_that_spell_its_contexts(make_db):
+    kenlm = pytest.importorskip("kenlm")
+    db = make_db(generated_lines(3, lines=3000), max_size="500KB", blend=False)
+    path = exported(db)
+    [(stored,)] = rows(db, "SELECT count(*) FROM ngram")
+    assert len(read_arpa(path.read_text())) > stored + 1  # one more is <s>
+    assert_same_scores(kenlm.Model(str(path)), db, HELD_OUT)
 
 
 def test_imported_top_k_is_that_of_kenlm(make_db, tmp_path):

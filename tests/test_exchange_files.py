@@ -5,6 +5,7 @@ import gzip
 import lzma
 import random
 import re
+from zipfile import ZipFile
 
 import pytest
 from arpa_files import SMALL, arpa_text, random_model
@@ -119,6 +120,17 @@ def test_a_file_cut_anywhere_is_refused(load, content):
     for size in range(0, len(content) - 1, 3):
         with pytest.raises(nextword.InputError):
             load(content[:size])
+
+
+def test_a_zip_archive_must_hold_one_file(load, tmp_path):
+    with ZipFile(tmp_path / "lm.zip", "w") as archive:
+        archive.writestr("lm/english.arpa", SMALL)
+    imported = nextword.import_arpa(tmp_path / "lm.zip", tmp_path / "zipped.db").path
+    assert tables(imported) == tables(load(SMALL))
+    with ZipFile(tmp_path / "lm.zip", "a") as archive:
+        archive.writestr("lm/other.arpa", SMALL)
+    with pytest.raises(nextword.InputError, match="holds 2 files"):
+        nextword.import_arpa(tmp_path / "lm.zip", imported, replace=True)
 
 
 def test_any_one_wrong_byte_is_refused_or_gives_a_working_model(load):

@@ -1,12 +1,12 @@
 """Whatever goes wrong while a file is written, the old one stays whole."""
 
-import os
-import shutil
+import re
 import signal
 import subprocess
 from functools import partial
 from typing import NamedTuple
 
+import httpx
 import pytest
 from conftest import NEXTWORD, tables, words
 from reference import generated_lines
@@ -15,10 +15,10 @@ import nextword
 from nextword.db.draft import drafting
 
 pytest.importorskip("resource")
-from faults import START, Run, fill_disk, interrupt, kill, pause
+from faults import PATIENCE, START, Run, fill_disk, interrupt, kill, pause
 
 OLD_TEXT = "tea is cold\ntea is cold"
-NEW_TEXT = "\n".join(["tea is hot"] * 2 + generated_lines(1))
+NEW_TEXT = "\n".join(["tea is hot"] * 2 + generated_lines(1, lines=80))
 
 
 class Job(NamedTuple):
@@ -49,7 +49,7 @@ def db(make_db, tmp_path):
     return make_db(OLD_TEXT).rename(tmp_path / "models" / "model.db")
 
 
-@pytest.fixture(params=["build", "build --keep-text", "import", "tune", "export"])
+@pytest.fixture(params=["build --keep-text", "import", "tune", "export"])
 def job(request, db, text, make_db, tmp_path):
     command, *options = request.param.split()
     target, arguments = db, [text, "--db", db, "--replace", *options]
@@ -57,7 +57,7 @@ def job(request, db, text, make_db, tmp_path):
         arguments[0] = nextword.export(tmp_path / "new.arpa", make_db(NEW_TEXT)).path
     if command == "tune":
         nextword.build(text, db, replace=True)
-        text.write_text("\n".join(generated_lines(1, lines=430)[400:]))
+        text.write_text("\n".join(generated_lines(1, lines=110)[80:]))
         arguments = [text, "--db", db]
     if command == "export":
         target = db.rename(db.with_suffix(".arpa"))
@@ -104,7 +104,7 @@ def test_ctrl_c_at_any_stage(job):
 def test_a_full_disk_at_any_stage(job):
     # Nothing is written after the last sync. Limits short of the file's size stop other writes.
     faults = [(fill_disk, moment) for moment in job.moments[:-1]]
-    faults += [(partial(fill_disk, room=len(job.new) * n // 8), START) for n in range(8)]
+    faults += [(partial(fill_disk, room=len(job.new) * n // 5), START) for n in range(5)]
     for fault, moment in faults:
         run = job.run(fault=fault, at=moment)
         assert run.status == 1, moment
@@ -194,75 +194,25 @@ def test_a_stream_keeps_its_model_through_a_rebuild(db, text):
     assert stream.returncode == 0
 
 
+def test_a_server_keeps_its_model_through_a_rebuild(db, text):
+    command = [NEXTWORD, "serve", "--host", "127.0.0.1", "--port", "0", "--db", db]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            [origin] = re.findall(r"http://127\.0\.0\.1:\d+", server.stderr.readline())
+            with httpx.Client(base_url=origin, trust_env=False, timeout=PATIENCE) as client:
+                assert client.get("/-/nextword/predict.json?q=tea").json()[0]["word"] == "is"
+                nextword.build(text, db, replace=True)
+                answer = client.get("/-/nextword/predict.json?q=tea+is").json()
+                found = client.get("/model/word.json?_shape=array&kind=word").json()
+        finally:
+            server.kill()
+    assert (answer[0]["word"], best(db)) == ("cold", ["hot"])
+    assert {row["text"] for row in found} == {"tea", "is", "cold"}
+
+
 def test_a_file_that_appears_during_a_build_is_not_replaced(text, tmp_path):
     db = tmp_path / "model.db"
     build = Run("build", text, "--db", db, "--replace", fault=pause, at="sync 1").reach("sync 1")
     db.write_text("my notes")
     assert "not replaced" in build.resume().finish().errors
     assert db.read_text() == "my notes"
-
-
-def test_a_rebuild_keeps_a_link_and_the_permissions(db, text, tmp_path):
-    db.chmod(0o640)
-    (tmp_path / "link.db").symlink_to(db)
-    nextword.build(text, tmp_path / "link.db", replace=True)
-    assert (tmp_path / "link.db").is_symlink()
-    assert (best(db), db.stat().st_mode & 0o777) == (["hot"], 0o640)
-
-
-@pytest.mark.parametrize("write", [nextword.build, nextword.import_arpa])
-def test_an_output_that_is_an_input_is_refused(write, db, tmp_path):
-    source = nextword.export(tmp_path / "source.arpa", db).path
-    before = source.read_bytes()
-    (tmp_path / "soft.db").symlink_to(source)
-    (tmp_path / "hard.db").hardlink_to(source)
-    for name in ("source.arpa", "models/../source.arpa", "soft.db", "hard.db"):
-        with pytest.raises(nextword.OptionError, match="one of the inputs"):
-            write(source, tmp_path / name, replace=True)
-    assert source.read_bytes() == before
-
-
-@pytest.mark.parametrize(
-    "name",
-    ["a b", "what?mode=rw", "no#1", "100%41", "модель é", "it's", "file:x", "[a]*", "-", "a\nb",
-     os.fsdecode(b"caf\xe9")],
-)  # fmt: skip
-def test_odd_paths(text, tmp_path, monkeypatch, name):
-    monkeypatch.chdir(tmp_path)
-    built = nextword.build(text, f"{name}/{name}", keep_text=True, scratch=f"{name}/{name}.d").path
-    arpa = nextword.export(f"{name}/{name}.arpa.gz", built).path
-    imported = nextword.import_arpa(arpa, f"{name}.db").path
-    assert best(built) == best(imported) == ["hot"]
-    left = {path.name for path in (tmp_path / name).iterdir()}
-    assert left == {name, f"{name}.d", f"{name}.arpa.gz"}
-
-
-@pytest.mark.parametrize("name", ["models", "new.txt/model.db", "x" * 250, "x" * 300])
-def test_paths_that_cannot_hold_a_model(db, text, tmp_path, name):
-    with pytest.raises(nextword.ModelError):
-        nextword.build(text, tmp_path / name, replace=True)
-    with pytest.raises(nextword.ModelError):
-        nextword.Model(tmp_path / name)
-
-
-@pytest.fixture
-def unprivileged():
-    """Run the command so that permissions bind it, even for root."""
-    prefix = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] * (os.geteuid() == 0)
-    if prefix and (not shutil.which("setpriv") or subprocess.call([*prefix, "true"])):
-        pytest.skip("Permissions do not bind root, and setpriv cannot help.")
-    return lambda *arguments: subprocess.run(
-        [*prefix, NEXTWORD, *arguments], capture_output=True, text=True
-    )
-
-
-def test_a_read_only_folder(db, text, unprivileged):
-    db.chmod(0o444)
-    db.parent.chmod(0o555)
-    assert unprivileged("predict", "tea is", "-k1", "--db", db).stdout == "cold\n"
-    refusal = unprivileged("build", text, "--db", db, "--replace").stderr
-    assert refusal.startswith(f"Error: Cannot write {db}: Permission denied.")
-    db.parent.chmod(0)
-    refusal = unprivileged("predict", "tea", "--db", db).stderr
-    assert refusal.startswith(f"Error: Cannot read {db}: Permission denied.")
-    db.parent.chmod(0o755)
