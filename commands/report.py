@@ -26,7 +26,7 @@ def report(
     db: Db = None,
     lines: Annotated[
         int, typer.Option(metavar="N", help="Compare on the first N lines of each source.")
-    ] = 200,
+    ] = 100,
     replace: Annotated[
         bool, typer.Option("--replace", help="Write over a file that is not a report.")
     ] = False,

@@ -29,7 +29,7 @@ def print_rows(
         from sqlite_utils.cli import output_rows
 
         for line in output_rows(rows, columns, nl=False, arrays=False, json_cols=False):  # type: ignore[no-untyped-call]
-            print(printable(line))
+            print(line if printable(line) == line else "".join(map(_escaped, line)))
         return
     rows = ([cell.hex() if isinstance(cell, bytes) else cell for cell in row] for row in rows)
     if format == "csv":
@@ -44,6 +44,10 @@ def print_listing(listing: Listing, format: Format) -> None:
     print_rows(listing.columns, listing.rows, format, listing.title)
     if listing.note:
         note(listing.note)
+
+
+def _escaped(character: str) -> str:
+    return character if printable(character) == character else f"\\u{ord(character):04x}"
 
 
 def _csv_cell(value: object) -> object:

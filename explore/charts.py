@@ -11,7 +11,7 @@ from nextword.explore.listing import percent
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#555555")
 _INK, _GRID = "#1c2430", "#e6e9ee"
-_HEIGHT, _BAR_HEIGHT = 330, 22
+_HEIGHT, _BAR_HEIGHT = 330, 26
 _LENGTH_BINS = 30
 
 Series = Mapping[str, Distribution]
@@ -36,8 +36,9 @@ def bars(
         "hovertemplate": "%{y}: %{x:,}<extra></extra>",
     }
     labels = {"type": "category", "autorange": "reversed", "dtick": 1, "ticklabelstandoff": 6}
+    scale = _axis(unit) | {"nticks": 4, "tickangle": 0}
     height = 56 + _BAR_HEIGHT * len(values)
-    return Chart(title, _figure([trace], _axis(unit), _axis("") | labels, height))
+    return Chart(title, _figure([trace], scale, _axis("") | labels, height))
 
 
 def zipf(title: str, series: Series, caption: str) -> Chart:

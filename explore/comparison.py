@@ -12,7 +12,10 @@ _CHARTED = {
     "top3": ("Top-3 accuracy", "words among the first three suggestions"),
     "saved": ("Keystrokes saved", "of the keys needed without suggestions"),
 }
-_NOTE = "Perplexity is given for probability models. The others are percentages, but for the time."
+_NOTE = (
+    "Percentages of words found among the top 1, 3 and 5, of the best 3/2/1 score, of keystrokes "
+    "saved and of unknown words; then perplexity, where it is defined, and a prediction's time."
+)
 
 
 def comparison(results: Sequence[Evaluation]) -> Section:

@@ -15,15 +15,15 @@ class Listing(NamedTuple):
 class Rounded(float):
     """A number that prints all of its decimal places, so that a column lines up."""
 
-    _places: int
+    places: int
 
     def __new__(cls, value: float, places: int) -> Self:
         number = super().__new__(cls, round(value, places))
-        number._places = places
+        number.places = places
         return number
 
     def __str__(self) -> str:
-        return f"{self:.{self._places}f}"
+        return f"{self:.{self.places}f}"
 
 
 def percent(part: float, whole: float, places: int = 1) -> Rounded:

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from statistics import mean
 from typing import NamedTuple
 
-_LETTER, _PADDING, _GAP, _ROW = 7.6, 18, 40, 30  # in pixels
+_LETTER, _PADDING, _GAP, _ROW = 7.6, 20, 30, 30  # in pixels
 
 
 class Node(NamedTuple):
@@ -79,16 +79,17 @@ def _draw(
     columns: list[list[str]], pairs: Sequence[Pair], counts: dict[Pair, int], most: int
 ) -> Cluster:
     height, x = _ROW * max(map(len, columns)), 0.0
+    gap = _GAP + height / 3  # more arrows need more room to fan out
     nodes = []
     for column in columns:
         width = round(_PADDING + _LETTER * max(map(len, column)))
         top = (height - _ROW * (len(column) - 1)) / 2
         nodes += [Node(word, x, top + _ROW * row, width) for row, word in enumerate(column)]
-        x += width + _GAP
+        x += width + gap
     # A word that follows itself is drawn twice.
     starts, ends = {n.word: n for n in reversed(nodes)}, {n.word: n for n in nodes}
     arrows = [
         Arrow(starts[a], ends[b], counts[a, b] / most, f"{a} {b}: {counts[a, b]:,} times")
         for a, b in pairs
     ]
-    return Cluster(x - _GAP, height, nodes, arrows)
+    return Cluster(x - gap, height, nodes, arrows)

@@ -49,7 +49,9 @@ def collocations(
 ) -> Listing:
     pair = tables["collocation"].c
     first, second = tables["word"].alias(), tables["word"].alias()
-    query = select(first.c.text + " " + second.c.text, pair.count, pair.log_likelihood)
+    query = select(
+        (first.c.text + " " + second.c.text).label("ngram"), pair.count, pair.log_likelihood
+    )
     query = query.join_from(tables["collocation"], first, first.c.id == pair.first)
     query = query.join(second, second.c.id == pair.second)
     if not stop_words:
@@ -60,7 +62,7 @@ def collocations(
 
 def keywords(tables: Tables, scopes: Sequence[Scope], k: int, stop_words: bool = True) -> Listing:
     keyword, word, counts = tables["keyword"], tables["word"], tables["word_source"]
-    query = select(word.c.text, counts.c.count, keyword.c.log_likelihood)
+    query = select(word.c.text.label("word"), counts.c.count, keyword.c.log_likelihood)
     query = query.join_from(keyword, word, word.c.id == keyword.c.word).join(
         counts, (counts.c.word == keyword.c.word) & (counts.c.source == keyword.c.source)
     )
@@ -128,7 +130,7 @@ def _strongest(
         rows += [[scope.name, text, count, Rounded(score, 1)] for text, count, score in found]
         if len(found) == stored < k:
             note = f"The model lists only the top {stored:,}."
-    return Listing(title, ["source", "ngram", "count", "log_likelihood"], rows, note)
+    return Listing(title, ["source", *query.selected_columns.keys()], rows, note)
 
 
 def _stored(tables: Tables, scope: Scope) -> int:

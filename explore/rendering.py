@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from nextword.explore.listing import Listing
+from nextword.explore.listing import Listing, Rounded
 
 # The columns whose cells can be looked up as phrases.
 _PHRASES = ("ngram", "word", "token", "placeholder")
@@ -13,7 +13,8 @@ _HEADINGS = {"ngram": "n-gram", "cover_50": "to cover 50%", "cover_90": "to cove
 
 
 def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    page = _environment().get_template(template).render(values)
+    return page.encode("utf-8", "replace").decode()  # a file's name need not be Unicode
 
 
 @cache
@@ -46,6 +47,8 @@ def _environment() -> Environment:
 
 
 def _cell(value: object) -> str:
+    if isinstance(value, Rounded):
+        return f"{value:,.{value.places}f}"
     return "" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
 
 

@@ -29,4 +29,4 @@ def check_output(path: Path, replace: bool) -> None:
 def write_report(path: Path, model: str, sections: Sequence[Section], replace: bool) -> None:
     page = render("report.html", model=model, sections=sections, urls=None)
     with replacing(path, lambda: check_output(path, replace)) as new:
-        new.write_text(page, encoding="utf-8", errors="replace")
+        new.write_text(page, encoding="utf-8")

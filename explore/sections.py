@@ -1,6 +1,6 @@
 """What the report says: its tables and charts, and the findings under them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import log
 from statistics import linear_regression
 from typing import Any, NamedTuple
@@ -16,11 +16,12 @@ TOP = 20
 LISTED = 10
 NETWORK_PAIRS = 70
 MOST_CHARTED = len(COLOURS) - 1  # sources; the whole corpus has a colour too
+_STOP_WORDS = {"With stop words": True, "Without stop words": False}
 
 
 class Tabs(NamedTuple):
     title: str
-    pages: dict[str, list[Chart | Listing]]
+    pages: Mapping[str, Sequence[Chart | Listing]]
 
 
 class Section(NamedTuple):
@@ -67,11 +68,16 @@ class _Sections:
         for unit in summary.UNITS:
             series = {scope.name: tables.line_lengths(scope, unit) for scope in self._charted}
             median, longest = map(series[WHOLE.name].percentile, (50, 100))
-            caption = f"The median line has a length of {median:,}, and the longest of {longest:,}."
+            caption = (
+                f"{unit.capitalize()} in the median line: {median:,}; in the longest: {longest:,}."
+            )
             title = f"{unit.capitalize()} in a line"
             histograms.append(charts.length_histogram(title, series, unit, caption))
-        sizes, lengths = summary.sizes(tables, self._all), summary.line_summary(tables, self._all)
-        return Section("Sources", finding, [sizes, *histograms, lengths])
+        sizes, lengths = (
+            summary.sizes(tables, tables.scopes()),
+            summary.line_summary(tables, self._all),
+        )
+        return Section("The corpus", finding, [sizes, *histograms, lengths])
 
     def top(self) -> Section:
         shown = min(TOP, self._words.size)
@@ -79,19 +85,19 @@ class _Sections:
         finding = f"The top {_many(shown, 'word')} cover {share}% of all that were counted."
         tabs = [
             Tabs(title, {ngram_name(n): list(self._top(n, stop_words)) for n in self._orders})
-            for title, stop_words in (("With stop words", True), ("Without stop words", False))
+            for title, stop_words in _STOP_WORDS.items()
         ]
         return Section("Top n-grams", finding, tabs)
 
     def _top(self, n: int, stop_words: bool) -> Iterator[Chart | Listing]:
         for scope, colour in zip(self._charted, COLOURS, strict=False):
             listing = rankings.top(self._tables, scope, n, TOP, stop_words)
-            if scope == WHOLE:
-                whole = listing
-            if listing.rows and (scope != WHOLE or len(self._charted) == 1):
+            if listing.rows:
                 counts = [(text, count) for _, text, count, *_ in listing.rows]
-                yield charts.bars(scope.name, counts, "count", colour)
-        yield whole
+                title = "The whole corpus" if scope == WHOLE else scope.name
+                yield charts.bars(title, counts, "count", colour)
+            if scope == WHOLE:
+                yield listing
 
     def counts(self) -> Section:
         tables, by_order = self._tables, self._by_order()
@@ -103,7 +109,11 @@ class _Sections:
             charts.zipf("Zipf curve of words", by_source, _zipf_finding(self._words)),
             self._by_scope(lambda scope: summary.ngram_summary(tables, [scope], self._orders)),
         ]
-        return Section("Counts", f"Seen only once: {', '.join(shares)}.", blocks)
+        return Section(
+            "Counts",
+            f"Of the distinct ones, these are seen only once: {', '.join(shares)}.",
+            blocks,
+        )
 
     def coverage(self) -> Section:
         tables, words = self._tables, self._words
@@ -149,11 +159,17 @@ class _Sections:
         return Section("Collocations", finding, [network, lists])
 
     def typical(self) -> Iterator[Section]:
-        lists = {s.name: rankings.keywords(self._tables, [s], LISTED) for s in self._charted[1:]}
-        firsts = [f"“{each.rows[0][1]}” of {name}" for name, each in lists.items() if each.rows]
+        def lists(stop_words: bool) -> list[Listing]:
+            return [
+                rankings.keywords(self._tables, [s], LISTED, stop_words)._replace(title=s.name)
+                for s in self._charted[1:]
+            ]
+
+        firsts = [f"“{each.rows[0][1]}” of {each.title}" for each in lists(False) if each.rows]
         if firsts:
-            blocks = [each._replace(title=name) for name, each in lists.items()]
-            yield Section("Typical words", f"Most typical: {', '.join(firsts)}.", blocks)
+            finding = f"Most typical, without stop words: {', '.join(firsts)}."
+            tabs = Tabs("", {name: lists(kept) for name, kept in reversed(_STOP_WORDS.items())})
+            yield Section("Typical words", finding, [tabs])
 
     def odd(self) -> Section:
         tables = self._tables
@@ -163,7 +179,7 @@ class _Sections:
             f"Placeholders stand for {_many(replaced, 'token')}. Odd words are very long, "
             "have one letter three times running, or mix letters with digits."
         )
-        pages: dict[str, list[Chart | Listing]] = {
+        pages = {
             s.name: [rankings.placeholders(tables, [s]), rankings.odd_words(tables, [s], 4)]
             for s in self._charted
         }

@@ -40,7 +40,10 @@ class Tables:
         self.settings = read_settings(connection)
         self.order: int = self.settings["order"]
         self.has_counts: bool = self.settings["counts"]
-        engine = create_engine("sqlite://", creator=lambda: connection, poolclass=StaticPool)
+        # The connection is only lent, and may be closed before the pool would reset it.
+        engine = create_engine(
+            "sqlite://", creator=lambda: connection, poolclass=StaticPool, pool_reset_on_return=None
+        )
         self._connection = engine.connect()
         self._metadata = MetaData()
         self._tokenizer = Tokenizer(self.settings["language"])

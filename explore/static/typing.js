@@ -17,8 +17,12 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-function link(text, address, parameters) {
-  return element("a", { href: `${address}?${new URLSearchParams(parameters)}` }, text);
+function address(path, parameters) {
+  return `${path}?${new URLSearchParams(parameters)}`;
+}
+
+function link(text, path, parameters) {
+  return element("a", { href: address(path, parameters) }, text);
 }
 
 // The server counts code points, and JavaScript counts UTF-16 units.
@@ -50,24 +54,21 @@ function show(answer, error) {
   suggestions = answer;
   problem.textContent = error;
   nothing.hidden = answer.length > 0 || Boolean(error);
-  const best = Math.max(...answer.map(strength));
-  list.replaceChildren(...answer.map((each, place) => option(each, place, strength(each) / best)));
+  const best = Math.max(...answer.map(({ score }) => score));
+  list.replaceChildren(...answer.map((each, place) => option(each, place, each.score / best)));
   announcer.textContent = answer.map(({ word }) => word).join(", ") || "No suggestions";
   mark(0);
 }
 
-function strength({ score }) {
-  return Math.max(score, Number.MIN_VALUE);
-}
-
-function rounded(number) {
-  return number.toLocaleString("en", { maximumSignificantDigits: 3 });
+// A number too small for these decimal places still shows its first digit.
+function rounded(number, places) {
+  return Math.abs(number) < 10 ** -places ? number.toPrecision(1) : number.toFixed(places);
 }
 
 function option({ word, score, probability }, place, share) {
   const bar = element("span", { className: "bar" });
   bar.style.setProperty("--share", share);
-  const label = probability === undefined ? rounded(score) : `${rounded(100 * probability)}%`;
+  const label = probability === undefined ? rounded(score, 3) : `${rounded(100 * probability, 1)}%`;
   const item = element(
     "li",
     { id: `suggestion${place}`, onclick: () => take(word), onpointermove: () => mark(place) },
@@ -89,26 +90,33 @@ function mark(place) {
 }
 
 function explain({ word, explanation }) {
-  const { database, phrase } = box.dataset;
-  const rows = explanation.contexts.map(({ context, context_id, count, total }) => {
-    const named = phrase && context ? link(context, phrase, { q: context }) : context || "anything";
-    const filter = { context: context_id, word: explanation.word_id };
-    const seen = count === 0 ? "–" : link(count?.toLocaleString("en") ?? "row", `${database}/ngram`, filter);
-    return element(
-      "tr",
-      { className: context_id === explanation.context_id ? "matched" : "" },
-      element("td", {}, named),
-      element("td", { className: "number" }, seen),
-      element("td", { className: "number" }, total?.toLocaleString("en") ?? ""),
+  const rows = explanation.contexts.map((each) => evidence(each, explanation));
+  const terms = Object.entries(explanation.terms)
+    .filter(([, value]) => value !== 0)
+    .map(([name, value]) =>
+      element("div", {}, element("dt", {}, name), element("dd", {}, rounded(value, 2))),
     );
-  });
-  const terms = Object.entries(explanation.terms).map(([name, value]) =>
-    element("div", {}, element("dt", {}, name.replaceAll("_", " ")), element("dd", {}, rounded(value))),
-  );
   why.querySelector("h2").textContent = `Why “${word}”`;
   why.querySelector("tbody").replaceChildren(...rows);
   why.querySelector(".terms").replaceChildren(...terms);
-  why.querySelector("#sql").href = link("", database, { sql: explanation.sql }).href;
+  why.querySelector("#sql").href = address(box.dataset.database, { sql: explanation.sql });
+}
+
+function evidence({ context, context_id, count, total }, explanation) {
+  const { database, phrase } = box.dataset;
+  const matched = context_id === explanation.context_id;
+  const name = phrase && context ? link(context, phrase, { q: context }) : context || "anything";
+  const row = (text) =>
+    link(text, `${database}/ngram`, { context: context_id, word: explanation.word_id });
+  // A model without counts says only which context matched.
+  const seen = count ? row(count.toLocaleString("en")) : matched ? row("yes") : "–";
+  return element(
+    "tr",
+    { className: matched ? "matched" : "" },
+    element("td", {}, name),
+    element("td", { className: "number" }, seen),
+    element("td", { className: "number" }, total?.toLocaleString("en") ?? "–"),
+  );
 }
 
 function write(text, start, end) {

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import parse_qsl
 
 from datasette import Response
 
@@ -19,7 +20,7 @@ async def suggest(database: ModelDatabase, request: Any) -> Any:
     if problem := size_problem(request.scope):
         return _error(*problem)
     try:
-        given = {name: request.args[name] for name in request.args}
+        given = dict(parse_qsl(request.query_string, keep_blank_values=True))
         if request.method == "POST":
             given |= await request.post_vars()
         # A prediction takes less time than handing it to a thread would.

@@ -25,7 +25,8 @@ class ModelDatabase(Database):  # type: ignore[misc]
     name is another file. So every connection is opened here, at once."""
 
     def __init__(self, datasette: Any, path: Path, *, personal: bool = False) -> None:
-        super().__init__(datasette, str(path), is_mutable=False)
+        shown = str(path).encode("utf-8", "replace").decode()  # Datasette stores it as text
+        super().__init__(datasette, shown, is_mutable=False)
         threads = max(datasette.setting("num_sql_threads"), 1)
         while True:
             check_model(path)

@@ -42,7 +42,7 @@ def home(database: ModelDatabase, _: str) -> str:
         for name, query in canned_queries(tables.has_counts).items()
     ]
     described = [
-        (name, urls.table(name), table["description"], counts.get(name))
+        (name, urls.table(name), _first_sentence(table["description"]), counts.get(name))
         for name, table in database.metadata["tables"].items()
         if name == "ngrams" or counts.get(name)
     ]
@@ -102,6 +102,10 @@ def _page(database: ModelDatabase, template: str, here: str, **values: object) -
     return render(template, model=name, urls=Urls(database), here=here, **values)
 
 
+def _first_sentence(text: str) -> str:
+    return text.partition(". ")[0].removesuffix(".") + "."
+
+
 def _description(tables: Tables) -> str:
     if not tables.has_counts:
         return (
@@ -110,7 +114,7 @@ def _description(tables: Tables) -> str:
         )
     names = [scope.name for scope in tables.sources]
     sources = ", ".join(names) if len(names) <= MOST_NAMED_SOURCES else f"{len(names):,} sources"
-    return f"A next-word model, made by counting n-grams in: {sources}."
+    return f"A model that predicts the next word, made by counting the n-grams in {sources}."
 
 
 def _examples(tables: Tables) -> dict[str, dict[str, Any]]:

@@ -8,8 +8,8 @@ from ipaddress import ip_address
 from pathlib import Path
 
 import uvicorn
-from datasette import handle_exception
 from datasette.app import Datasette
+from datasette.plugins import pm
 
 from nextword.errors import OptionError
 from nextword.explore.web import pages
@@ -86,7 +86,7 @@ def run(database: ModelDatabase, listener: socket.socket, host: str) -> None:
     )
     # Datasette prints each failed query with its parameters, and each error, even a 404, with the
     # variables of every frame. That is typed text, and the browser is told the error anyway.
-    handle_exception.rich = None
+    pm.get_plugin("datasette.handle_exception").rich = None
     with (
         Path(os.devnull).open("w", encoding="utf-8", errors="replace") as nowhere,
         redirect_stdout(nowhere),

@@ -11,5 +11,5 @@ WITH running AS (
     FROM frequency WHERE source IS NULL
     WINDOW commonest AS (PARTITION BY n ORDER BY count DESC)
 )
-SELECT n, min(ngrams - CAST((covered - wanted) / count AS INTEGER)) AS ngrams, count AS least_count
+SELECT n, ngrams - CAST((covered - wanted) / count AS INTEGER) AS ngrams, max(count) AS least_count
 FROM running WHERE covered >= wanted GROUP BY n

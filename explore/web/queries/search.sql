@@ -1,6 +1,6 @@
 -- Search with wildcards
 -- The commonest n-grams that fit a pattern such as a * of, where * is any token or part of one.
--- Start with a word: in a large model, only nextword search has the time for a leading *.
+-- Start with a word: a leading * reads every context, and may run out of time.
 
 WITH given AS (
     -- Only * is special here, though GLOB has two more wildcards.
