@@ -30,7 +30,7 @@ def db(request, make_db, naive, monkeypatch):
     if tiny:
         monkeypatch.setattr(chunks, "CHUNK_BYTES", 900)
         monkeypatch.setattr(partition, "PARTITION_ROWS", 40)
-    return make_db(naive.texts, order=ORDER, min_count=min_count)
+    return make_db(naive.texts, order=ORDER, min_count=min_count, blend=False)
 
 
 def g_squared(both, first, second, total):
