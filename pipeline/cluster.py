@@ -1,12 +1,13 @@
 """A Dask cluster as the workers of a build."""
 
+import asyncio
 import logging
 import os
 import pickle
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
-from contextlib import contextmanager, suppress
+from concurrent.futures import CancelledError, Executor, Future
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib import metadata
 from pathlib import Path
@@ -28,6 +29,7 @@ def connect(address: str, scratch: Path) -> Iterator[tuple[Executor, int]]:
     """Lend the cluster as an executor, and say how many tasks it runs at once."""
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm.core import CommClosedError
     except ImportError as error:
         raise OptionError("--scheduler needs Dask. Install nextword with [cluster].") from error
 
@@ -37,7 +39,7 @@ def connect(address: str, scratch: Path) -> Iterator[tuple[Executor, int]]:
         raise OptionError(
             f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`."
         ) from error
-    with client:
+    with _without_tracebacks(), client:
         _check_workers(client, address, scratch)
         try:
             with _Cluster(client, address) as cluster:
@@ -48,12 +50,26 @@ def connect(address: str, scratch: Path) -> Iterator[tuple[Executor, int]]:
             ) from error
         except Exception as error:
             # Dask reports a lost scheduler in a different way from each of its calls.
-            if isinstance(error, CancelledError) or client.status != "running":
+            if isinstance(error, CancelledError | CommClosedError) or client.status != "running":
                 raise NextwordError(
                     f"The scheduler at {address} stopped or dropped the work. "
                     "See its log, and build again. Nothing was changed."
                 ) from error
             raise
+
+
+@contextmanager
+def _without_tracebacks() -> Iterator[None]:
+    """Dask logs one for each connection that a stopped build cuts. Our error gives the cause."""
+
+    def is_plain(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    with ExitStack() as stack:
+        for handler in logging.getLogger("distributed").handlers:
+            handler.addFilter(is_plain)
+            stack.callback(handler.removeFilter, is_plain)
+        yield
 
 
 def _check_workers(client: Any, address: str, scratch: Path) -> None:
@@ -86,13 +102,11 @@ class _Call:
 
 
 class _Cluster(Executor):
-    """Dask's executor, watched so that a build never hangs in silence."""
+    """Dask's own executor hangs, and logs a traceback, if it is cut off while fetching a result."""
 
     def __init__(self, client: Any, address: str) -> None:
         self._client = client
         self._address = address
-        # Tasks write files, so equal arguments do not make two of them one.
-        self._executor = client.get_executor(pure=False)
         self._futures: WeakSet[Future[Any]] = WeakSet()
         self._lock = threading.Lock()
         self._done = threading.Event()
@@ -102,32 +116,37 @@ class _Cluster(Executor):
         # A scheduler unpickles what it is sent. As bytes, a task needs neither nextword nor the
         # scratch folder there.
         call = pickle.dumps(_Call(partial(task, **named), arguments), pickle.HIGHEST_PROTOCOL)
-        future: Future[T] = self._executor.submit(pickle.loads, call)
+        # Tasks write files, so equal arguments do not make two of them one.
+        remote = self._client.submit(pickle.loads, call, pure=False)
+
+        async def fetch() -> Any:
+            return await remote
+
+        future = asyncio.run_coroutine_threadsafe(fetch(), self._client.loop.asyncio_loop)
         with self._lock:
             self._futures.add(future)
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._done.set()
+        self._cancel_all()
 
     def _watch(self) -> None:
         had_workers = True
         while not self._done.wait(SECONDS_BETWEEN_CHECKS):
-            if self._client.status != "running":
-                self._abandon()
-                continue
-            with suppress(Exception):  # the next turn sees what became of the scheduler
+            try:
                 has_workers = bool(self._client.nthreads())
-                if had_workers and not has_workers:
-                    logging.getLogger("nextword").warning(
-                        f"No workers are left. Waiting for one: `dask worker {self._address}`."
-                    )
-                had_workers = has_workers
+            except Exception:  # the scheduler has gone
+                self._cancel_all()
+                continue
+            if had_workers and not has_workers:
+                logging.getLogger("nextword").warning(
+                    f"No workers are left. Waiting for one: `dask worker {self._address}`."
+                )
+            had_workers = has_workers
 
-    def _abandon(self) -> None:
-        """Dask never settles a future whose result it was fetching when the scheduler went."""
+    def _cancel_all(self) -> None:
         with self._lock:
             futures = list(self._futures)
         for future in futures:
-            with suppress(InvalidStateError):
-                future.set_exception(CancelledError())
+            future.cancel()

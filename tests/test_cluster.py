@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 from conftest import tables
+from faults import PATIENCE, Run, pause
 from reference import generated_lines
 
 import nextword
@@ -17,7 +18,6 @@ from nextword.pipeline import chunks, cluster, partition
 
 distributed = pytest.importorskip("distributed")
 
-PATIENCE = 120  # seconds; only a hang comes near it
 # Without a dashboard Dask still serves HTTP, by default on every interface.
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 WITHOUT_NEXTWORD = "import sys; sys.modules['nextword'] = None"
@@ -175,8 +175,11 @@ def test_a_cluster_that_loses_its_workers_and_then_its_scheduler(build, tmp_path
         expected = build()
         assert build(running.address, progress=once_at("Encoding", only.kill)) == expected
 
-        with pytest.raises(nextword.NextwordError, match=r"The scheduler .* stopped"):
-            build(running.address, order=2, progress=once_at("Counting", running.scheduler.kill))
+        on_cluster = ["--scheduler", running.address, "--scratch", tmp_path / "scratch"]
+        arguments = [tmp_path / "first.txt", "--db", tmp_path / "m.db", "--replace", *on_cluster]
+        command = Run("build", *arguments, fault=pause, at="Encoding").reach("Encoding")
+        running.scheduler.kill()
+        assert f"The scheduler at {running.address} stopped" in command.resume().finish().errors
         assert tables(tmp_path / "m.db") == expected
 
 
