@@ -4,7 +4,7 @@ import csv
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -16,7 +16,7 @@ from nextword.commands.terminal import note, print_json, print_table, printable,
 from nextword.db.home import default_model
 from nextword.db.personal.words import EXPORT_COLUMNS, Learned, PersonalWords, Summary
 from nextword.db.store import Store
-from nextword.errors import InputError, OptionError
+from nextword.errors import InputError, ModelError, OptionError
 from nextword.text.spreadsheet import as_text_cell
 from nextword.text.wordlists import language_code
 
@@ -143,13 +143,15 @@ def personal(
 
 @contextmanager
 def _model(db: Path | None) -> Iterator[Store | None]:
-    """The user's model, if there is one. Personal words never wait for the starter to be built."""
-    if db or default_model().exists():
+    """The user's model. Unless one was named, these commands work without it."""
+    try:
         store = Store(db or default_model())
-        with closing(store.connection):
-            yield store
-    else:
-        yield None
+    except ModelError:
+        if db:
+            raise
+        store = None
+    with closing(store.connection) if store else nullcontext():
+        yield store
 
 
 def _personal_words(db: Path | None, language: str | None = None) -> PersonalWords:

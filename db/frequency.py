@@ -12,8 +12,9 @@ RARE = 1e-5
 class Frequency:
     def __init__(self, store: Store) -> None:
         self._total = store.matched(())[0].total or 1
+        stored = KneserNey(store).scores
         # A model without counts has a probability for each word instead.
-        self._stored = lru_cache(1 << 15)(lambda id: KneserNey(store).scores((), [id]).get(id, 0.0))
+        self._stored = lru_cache(1 << 15)(lambda id: stored((), [id]).get(id, 0.0))
 
     def share(self, word: Word) -> float:
         if word.id is None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cached_property, lru_cache
 
-from nextword.db.format import ROOT, query
+from nextword.db.format import query
 from nextword.db.store import Store
 from nextword.text.cursor import Cursor
 from nextword.text.tokens import fold
@@ -11,7 +11,7 @@ from nextword.text.tokens import fold
 END_OF_WORD = " "
 # Kept for words that the model lacks, so that every letter of the alphabet can be reached.
 UNKNOWN_SHARE = 0.01
-_WORDS_FOR_ALPHABET = 5000
+_ALPHABET_WORDS = 5000
 
 
 class Letters:
@@ -51,9 +51,5 @@ class Letters:
     @cached_property
     def _alphabet(self) -> dict[str, int]:
         """How often each letter occurs in the likeliest words."""
-        sql = (
-            "SELECT text FROM ngram CROSS JOIN word ON word.id = ngram.word"
-            " WHERE context = ? AND kind = 'word' ORDER BY cost, word LIMIT ?"
-        )
-        rows = self._store.connection.execute(sql, (ROOT, _WORDS_FOR_ALPHABET))
-        return Counter("".join(text + END_OF_WORD for (text,) in rows))
+        rows = self._store.connection.execute(query("likeliest_words"), {"rows": _ALPHABET_WORDS})
+        return Counter("".join(text + END_OF_WORD for text, _ in rows))

@@ -194,14 +194,15 @@ class Predictor:
             suggestions = []
             for word, score in ranked:
                 note = notes.get(word.text)
+                why = self._ranker.explain(method, question, word, score, note) if explain else None
                 suggestions.append(
                     Suggestion(
                         spell(word.spelling, cursor.prefix, starts_sentence=starts),
                         score,
                         score if method.gives_probabilities and not note else None,
                         cursor.replaces,
-                        self._ranker.explain(method, question, word, note) if explain else None,
-                        note is not None and note.corrected,
+                        why,
+                        note is not None and note.slip is not None,
                     )
                 )
             return suggestions

@@ -23,10 +23,11 @@ _SIEVES = (Sieve(allow_profanity=False), Sieve(allow_profanity=True))
 class Note(NamedTuple):
     """How a word's score came to differ from the method's."""
 
-    scorer: Method | None
-    """What gave the score that it started from. None if only the user's own words did."""
-    terms: dict[str, float]
-    corrected: bool = False
+    scorer: Method
+    chance: float | None
+    """What the scorer gave it. None if only the user's own counts put it forward."""
+    slip: float | None
+    """The weight of the typo that it corrects."""
 
 
 Notes = dict[str, Note]
@@ -46,7 +47,7 @@ class Ranker:
         self._personal = personal
         self._frequency = Frequency(store)
         self._typos = Typos(store, self._frequency)
-        self._mix = Mix(store, self._frequency, self._typos)
+        self._mix: Mix | None = None
         self.sifter = Sifter(store)
 
     def rank(
@@ -54,10 +55,13 @@ class Ranker:
     ) -> tuple[Ranked, Notes]:
         """The best `k` words, and notes on those whose scores are not the method's own."""
         if self._personal is None:
-            return self._rank(method, question, k, _sieve(allow_profanity, None), typos, None)
+            return self._rank(method, question, k, _sieve(allow_profanity, None), typos)
         with self._personal as own:
-            sieve = _sieve(allow_profanity, own)
-            return self._rank(method, question, k, sieve, typos, own if own and own.total else None)
+            if own is None or not own.total:
+                self._mix = None
+            elif self._mix is None or self._mix.own is not own:
+                self._mix = Mix(self._store, self._frequency, own)
+            return self._rank(method, question, k, _sieve(allow_profanity, own), typos)
 
     def sieve(self, allow_profanity: bool) -> Sieve:
         """What is hidden at this moment."""
@@ -65,12 +69,18 @@ class Ranker:
             return _sieve(allow_profanity, own)
 
     def explain(
-        self, method: Method, question: Question, word: Word, note: Note | None
+        self, method: Method, question: Question, word: Word, score: float, note: Note | None
     ) -> Explanation:
         if note is None:
             return explanation(method, question, word)
-        why = explanation(note.scorer or _Unscored(self._store), question, word)
-        return why._replace(method=method.name, terms=why.terms | note.terms)
+        scorer = _Unscored(self._store) if note.chance is None else note.scorer
+        why = explanation(scorer, question, word)
+        terms = dict(why.terms)
+        if self._mix:
+            terms |= self._mix.terms(word, note.chance or 0.0, score / (note.slip or 1))
+        if note.slip:
+            terms["typo"] = note.slip
+        return why._replace(method=method.name, terms=terms)
 
     def as_chances(self, ranked: Ranked, method: Method, question: Question) -> Ranked:
         """Put scores on the scale of probabilities, where they can be weighed against others.
@@ -79,89 +89,72 @@ class Ranker:
         """
         if method.gives_probabilities or not isinstance(method, Classic) or not ranked:
             return ranked
-        lent = self._methods.get("kneser-ney").rank(question, len(ranked))
+        lent = self.probability_model(method).rank(question, len(ranked))
         return [(word, chance) for (word, _), (_, chance) in zip(ranked, lent, strict=True)]
 
     def probability_model(self, method: Method) -> Method:
         return method if method.gives_probabilities else self._methods.get("kneser-ney")
 
     def _rank(
-        self,
-        method: Method,
-        question: Question,
-        k: int,
-        sieve: Sieve,
-        typos: bool,
-        own: Snapshot | None,
+        self, method: Method, question: Question, k: int, sieve: Sieve, typos: bool
     ) -> tuple[Ranked, Notes]:
-        cursor = question.cursor
+        cursor, mix = question.cursor, self._mix
         if cursor.prefix:
             sieve = sieve.typing(cursor.prefix)
         notes: Notes = {}
-        if own is None:
-            ranked = exact = self.sifter.best(method, question, k, sieve)
-        else:
-            exact = self.sifter.best(method, question, max(k, CANDIDATES), sieve)
-            ranked = self.as_chances(exact, method, question)
-            ranked, terms = self._mix.rerank(
-                own, ranked, cursor, [match_key(cursor.prefix)], k, sieve
-            )
-            scorers = {word.text: method for word, _ in exact}
-            notes = {text: Note(scorers.get(text), parts) for text, parts in terms.items()}
+        ranked = exact = self.sifter.best(method, question, max(k, CANDIDATES) if mix else k, sieve)
+        if mix:
+            chances = self.as_chances(exact, method, question)
+            ranked = mix.rerank(chances, cursor, [match_key(cursor.prefix)], k, sieve)
+            notes = _notes(ranked, chances, method, {})
         if not (typos and cursor.prefix):
             return ranked, notes
         least_share = self._typos.least_share(question, exact, sieve)
         if least_share is None:
             return ranked, notes
-        corrections, more = self._corrections(method, question, k, sieve, least_share, own)
+        corrections, more = self._corrections(method, question, k, sieve, least_share)
         if not corrections:
             return ranked, notes
-        if own is None:
-            ranked = self.as_chances(ranked, method, question)
-        merged = by_score(ranked + corrections)[:k]
-        if k > 1 and ranked and ranked[0] not in merged:
-            merged[-1] = ranked[0]  # the prefix may be right after all
-        return merged, more | notes
+        chances = ranked if mix else self.as_chances(ranked, method, question)
+        merged = by_score(chances + corrections)[:k]
+        if k > 1 and chances and chances[0] not in merged:
+            merged[-1] = chances[0]  # the prefix may be right after all
+        if not any(word.text in more for word, _ in merged):
+            return ranked, notes
+        return merged, notes | more
 
     def _corrections(
-        self,
-        method: Method,
-        question: Question,
-        k: int,
-        sieve: Sieve,
-        least_share: float,
-        own: Snapshot | None,
+        self, method: Method, question: Question, k: int, sieve: Sieve, least_share: float
     ) -> tuple[Ranked, Notes]:
-        cursor, scorer = question.cursor, self.probability_model(method)
-        typed, key, unmarked = cursor.prefix, match_key(cursor.prefix), sieve._replace(marked="")
+        cursor, mix, scorer = question.cursor, self._mix, self.probability_model(method)
+        typed, unmarked = cursor.prefix, sieve._replace(marked="")
 
         def fits(word: Word) -> bool:
-            is_habit = own is not None and self._mix.uses(own, word) > 1
+            is_common = self._frequency.share(word) >= least_share
             return (
-                (is_habit or self._frequency.share(word) >= least_share)
+                (is_common or (mix is not None and mix.habit(word).uses > 1))
                 and unmarked.passes(word)
                 and not keeps_typed_marks(word.text, typed)
                 and (not sieve.marked or is_one_slip_from(word.text, typed))
             )
 
         ranked, slips = self._typos.meant(scorer, question, k, fits)
-        terms: dict[str, dict[str, float]] = {word.text: {} for word, _ in ranked}
-        mixed, starts = ranked, own.lexicon.near_starts(key) if own else {}
-        if own is not None:
-            mixed, terms = self._mix.rerank(own, ranked, cursor, starts, k + CANDIDATES, unmarked)
-        corrections, notes = [], {}
-        for word, score in mixed:
-            if word.text in slips:
-                slip = slips[word.text]
-            elif fits(word):
-                own_key = match_key(word.text)
-                slip = max(weight for start, weight in starts.items() if own_key.startswith(start))
-            else:
-                continue
-            corrections.append((word, score * slip))
-            source = scorer if word.text in slips else None
-            notes[word.text] = Note(source, terms[word.text] | {"typo": slip}, corrected=True)
-        return corrections, notes
+        mixed = ranked
+        if mix:
+            starts = mix.own.lexicon.near_starts(match_key(typed))
+            mixed = mix.rerank(ranked, cursor, starts, k + CANDIDATES, unmarked)
+            mixed = [(word, score) for word, score in mixed if fits(word)]
+            for word, _ in mixed:
+                key = match_key(word.text)
+                weights = (weight for start, weight in starts.items() if key.startswith(start))
+                slips[word.text] = slips.get(word.text) or max(weights)
+        corrections = [(word, score * slips[word.text]) for word, score in mixed]
+        return corrections, _notes(mixed, ranked, scorer, slips)
+
+
+def _notes(after: Ranked, before: Ranked, scorer: Method, slips: dict[str, float]) -> Notes:
+    chances = {word.text: chance for word, chance in before}
+    return {w.text: Note(scorer, chances.get(w.text), slips.get(w.text)) for w, _ in after}
 
 
 def _sieve(allow_profanity: bool, own: Snapshot | None) -> Sieve:

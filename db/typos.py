@@ -1,14 +1,14 @@
-"""Telling that a prefix or a word is mistyped, and what was meant."""
+"""Telling that a prefix is mistyped, and what was meant."""
 
 import json
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import exp, log
 
 from nextword.db.format import COST_SCALE, query
 from nextword.db.frequency import Frequency
 from nextword.db.kneser_ney import KneserNey
-from nextword.db.lexicon import Lexicon
+from nextword.db.lexicon import Lexicon, Trie
 from nextword.db.method import Method, Question, Ranked
 from nextword.db.sieve import Sieve
 from nextword.db.store import Store, Word
@@ -17,6 +17,8 @@ from nextword.text.tokens import match_key
 SHORTEST_FORGIVEN = 3
 # A known word is only ever taken for a typo of one that is this many times as common.
 COMMONER = 10
+# And that is among this many of the likeliest words.
+COMMON_WORDS = 15_000
 # Rows read for each correction wanted: a word has one in each context, and some do not fit.
 _SPARE_ROWS = 16
 
@@ -28,7 +30,6 @@ class Typos:
         self._kneser_ney = KneserNey(store)
         self._lexicon = Lexicon(store.connection)
         self._ranges = lru_cache(1 << 13)(self._near_ranges)
-        self._neighbours = lru_cache(1 << 13)(self._common_neighbours)
 
     def least_share(self, question: Question, exact: Ranked, sieve: Sieve) -> float | None:
         """How common a correction must be; None if the prefix is a fair start of known words."""
@@ -51,7 +52,10 @@ class Typos:
         self, method: Method, question: Question, k: int, fits: Callable[[Word], bool]
     ) -> tuple[Ranked, dict[str, float]]:
         """The likeliest `k` words that fit, one slip from the prefix, and each slip's weight."""
-        context, ranges = question.cursor.context, self._ranges(match_key(question.cursor.prefix))
+        cursor, first, last = question
+        context, ranges = cursor.context, self._ranges(match_key(cursor.prefix), first <= last)
+        if not ranges:
+            return [], {}
         parameters = self._store.suffixes(context) | {"ranges": ranges, "rows": k * _SPARE_ROWS}
         rows = self._store.connection.execute(query("matched", "corrections"), parameters)
         costs: dict[int, int] = {}
@@ -66,23 +70,17 @@ class Typos:
         slips = {self._store.word(id).text: exp(cost / -COST_SCALE) for id, cost in costs.items()}
         return ranked, slips
 
-    def chance_of_neighbour(self, word: Word, context: tuple[str, ...]) -> float:
-        """The probability here of the likeliest common word that is one slip from this one."""
-        ids = self._neighbours(word)
-        return max(self._kneser_ney.scores(context, ids).values(), default=0.0) if ids else 0.0
-
-    def _near_ranges(self, key: str) -> str:
-        starts = self._lexicon.near_starts(key)
+    def _near_ranges(self, key: str, is_known: bool) -> str | None:
+        starts = (self._common if is_known else self._lexicon).near_starts(key)
         ranges = [
             (*self._store.prefix_range(start), round(-COST_SCALE * log(weight)))
             for start, weight in starts.items()
             # Dropping the last letter already covers every wrong last letter.
             if len(start) != len(key) or start[:-1] != key[:-1]
         ]
-        return json.dumps(ranges)
+        return json.dumps(ranges) if ranges else None
 
-    def _common_neighbours(self, word: Word) -> list[int]:
-        key = match_key(word.text)
-        sql = "SELECT word.id FROM json_each(?) CROSS JOIN word ON word.key = value"
-        rows = self._store.connection.execute(sql, [json.dumps([key, *self._lexicon.edits(key)])])
-        return [id for (id,) in rows if not self._frequency.is_rare(self._store.word(id))]
+    @cached_property
+    def _common(self) -> Trie:
+        rows = self._store.connection.execute(query("likeliest_words"), {"rows": COMMON_WORDS})
+        return Trie(key for _, key in rows)

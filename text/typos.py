@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
-from nextword.text.tokens import keeps_typed_marks
+from nextword.text.tokens import keeps_typed_marks, match_key
 
 # How much a correction's probability is discounted. A wrong or extra letter could have been any
 # of several, so each one is less likely than a swap or a gap.
-SWAPPED_OR_MISSING = 0.03
-WRONG_OR_EXTRA = 0.003
+SWAPPED_OR_MISSING = 0.01
+WRONG_OR_EXTRA = 0.0005
 
 
 def edits(typed: str, letters_after: Callable[[str], Iterable[str]]) -> dict[str, float]:
@@ -38,3 +38,10 @@ def is_one_slip_from(word: str, typed: str) -> bool:
     letters = word[right : right + 1 + word.count("'")]
     meant = edits(typed[right:], lambda head: "" if head else letters)
     return any(keeps_typed_marks(word, typed[:right] + rest) for rest in meant)
+
+
+def is_misspelling_of(word: str, typed: str) -> bool:
+    """Is the whole of `typed` one slip from `word`, or `word` without its marks?"""
+    if abs(len(word) - len(typed)) > 1 or len({*word} ^ {*typed}) > 2:
+        return False
+    return match_key(word) == match_key(typed) or is_one_slip_from(f"{word} ", f"{typed} ")

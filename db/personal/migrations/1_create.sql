@@ -38,7 +38,7 @@ CREATE TABLE ngram (
     spelling TEXT,              -- a recent one with capitals
     PRIMARY KEY (context, key, word)
 ) WITHOUT ROWID;
-CREATE INDEX ngram_by_count ON ngram (context, count DESC);
+CREATE INDEX ngram_by_count ON ngram (context, count DESC, capitals DESC);
 
 CREATE TABLE context (
     text  TEXT PRIMARY KEY,
