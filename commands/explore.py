@@ -2,17 +2,27 @@
 
 import shutil
 import sys
+from contextlib import AbstractContextManager
 from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from nextword.commands.options import Db, Json, model_path, utf8_argument
 from nextword.commands.rows import Csv, chosen_format, print_listing, print_rows
 from nextword.commands.terminal import note, print_json
+from nextword.errors import OptionError
+
+if TYPE_CHECKING:
+    from nextword.explore.tables import Tables
+
+MOST_ROWS = 1_000_000
 
 Limit = Annotated[int, typer.Option("-k", "--limit", metavar="N", help="How many rows to list.")]
-Source = Annotated[str | None, typer.Option(metavar="NAME", help="Only this source.")]
+Source = Annotated[
+    str | None, typer.Option(metavar="NAME", parser=utf8_argument, help="Only this source.")
+]
 StopWords = Annotated[
     bool, typer.Option("--stop-words/--no-stop-words", help="Keep words such as the and of.")
 ]
@@ -56,13 +66,11 @@ def stats(
 ) -> None:
     """Show statistics of the corpus, overall and for each source."""
     from nextword.explore import rankings, summary
-    from nextword.explore.tables import check_limit, open_tables
 
     format = chosen_format(json, csv)
-    check_limit(k)
-    with open_tables(model_path(db)) as tables:
+    with _opened(db, k) as tables:
         tables.need_counts("`stats`")
-        scopes, orders = tables.scopes(source and utf8_argument(source)), tables.orders(order)
+        scopes, orders = tables.scopes(source), tables.orders(order)
         makers = {
             Statistic.sources: lambda: summary.sizes(tables, scopes),
             Statistic.lines: lambda: summary.line_summary(tables, scopes),
@@ -113,13 +121,11 @@ def top(
 ) -> None:
     """List the commonest words or n-grams."""
     from nextword.explore import rankings
-    from nextword.explore.tables import check_limit, open_tables
 
     format = chosen_format(json, csv)
-    check_limit(k)
-    with open_tables(model_path(db)) as tables:
+    with _opened(db, k) as tables:
         tables.need_counts("`top`")
-        scope, [n] = tables.scopes(source and utf8_argument(source))[0], tables.orders(order)
+        scope, [n] = tables.scopes(source)[0], tables.orders(order)
         print_listing(rankings.top(tables, scope, n, k, stop_words), format)
 
 
@@ -137,11 +143,9 @@ def search(
 ) -> None:
     """List the commonest n-grams that fit PATTERN."""
     from nextword.explore.search import search as find
-    from nextword.explore.tables import check_limit, open_tables
 
     format = chosen_format(json, csv)
-    check_limit(k)
-    with open_tables(model_path(db)) as tables:
+    with _opened(db, k) as tables:
         print_listing(find(tables, utf8_argument(pattern), k), format)
 
 
@@ -160,17 +164,15 @@ def kwic(
 ) -> None:
     """Show WORD in its context, from a model built with --keep-text."""
     from nextword.explore.kwic import kwic as find
-    from nextword.explore.tables import check_limit, open_tables
 
     format = chosen_format(json, csv)
-    check_limit(k)
     aligned = format == "table" and sys.stdout.isatty()
     if width is None:
         width = (
             max((shutil.get_terminal_size().columns - len(word) - 32) // 2, 10) if aligned else 40
         )
-    with open_tables(model_path(db)) as tables:
-        scope = tables.scopes(source and utf8_argument(source))[0]
+    with _opened(db, k) as tables:
+        scope = tables.scopes(source)[0]
         found = find(tables, utf8_argument(word), scope, k, width)
     if aligned:
         rows = [
@@ -180,3 +182,11 @@ def kwic(
         print_rows(["source", "line", "text"], rows, format)
     else:
         print_listing(found, format)
+
+
+def _opened(db: Path | None, k: int) -> AbstractContextManager["Tables"]:
+    from nextword.explore.tables import open_tables
+
+    if not 1 <= k <= MOST_ROWS:
+        raise OptionError(f"-k must be from 1 to {MOST_ROWS:,}, not {k}.")
+    return open_tables(model_path(db))

@@ -72,6 +72,14 @@ def _columns(pairs: Sequence[Pair]) -> list[list[str]]:
         place |= {word: row - len(column) / 2 for row, word in enumerate(column)}
         columns.append(column)
         sorter.done(*ready)
+    # A word that only starts pairs moves up to them, so that its arrows cross no other word.
+    for word in list(columns[0]):
+        nearest = next(
+            n for n, later in enumerate(columns) if any(word in before[w] for w in later)
+        )
+        if nearest > 1:
+            columns[0].remove(word)
+            columns[nearest - 1].append(word)
     return columns
 
 

@@ -87,7 +87,7 @@ def unknown_note(tables: Tables) -> str:
     if not unknown:
         return ""
     share = percent(unknown, tables.line_lengths(WHOLE, "words").total)
-    return f"This model counts rare words as <unk>: {share}% of the text is left out here."
+    return f"Rare words, {share}% of the text, were counted as <unk> and are in no n-gram here."
 
 
 def _lines(

@@ -17,7 +17,6 @@ from nextword.explore.distribution import Distribution
 from nextword.text.tokenizer import Tokenizer
 from nextword.text.tokens import END, PLACEHOLDERS, RESERVED, fold
 
-MOST_ROWS = 1_000_000
 MOST_CHARACTERS = 1000  # in a pattern or a phrase to look up
 _SPECIAL_TOKENS = {*RESERVED, *(f"<{name}>" for name in PLACEHOLDERS)}
 
@@ -122,11 +121,6 @@ class Tables:
 def open_tables(path: str | os.PathLike[str]) -> Iterator[Tables]:
     with closing(connect(path)) as connection:
         yield Tables(connection, Path(path))
-
-
-def check_limit(k: int) -> None:
-    if not 1 <= k <= MOST_ROWS:
-        raise OptionError(f"-k must be from 1 to {MOST_ROWS:,}, not {k}.")
 
 
 def check_length(text: str, name: str) -> None:

@@ -60,6 +60,12 @@ def test_a_bad_parameter_gets_a_400_that_names_it(client, query, name):
     assert response.status_code == 400 and response.json()["error"].startswith(f"{name} ")
 
 
+def test_datasettes_own_mistakes_are_the_clients_too(client):
+    response = client.get("/model/word.json?_sort=colour")
+    assert response.status_code == 400 and "colour" in response.json()["error"]
+    assert client.get("/nowhere").status_code == 404
+
+
 def test_odd_bytes_are_answered(client):
     assert client.get(f"{COMPLETE}?q=%ff%00%ed%a0%80+").status_code == 200
     assert client.post(COMPLETE, content=b"q=\xff").status_code == 400

@@ -127,5 +127,7 @@ def _examples(tables: Tables) -> dict[str, dict[str, Any]]:
         "followers": {"context": " ".join(context)},
         "top": {"n": n},
         "coverage": {"percent": 90},
-        "search": {"pattern": f"{context[0]} * {last}" if len(context) > 1 else f"{last[:1]}*"},
+        "search": {
+            "pattern": f"{context[0]} * {last}" if len(context) > 1 else " ".join([*context, "*"])
+        },
     }

@@ -4,6 +4,7 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from datasette.utils import tilde_decode
 from markupsafe import Markup
 
 from nextword.db.format import check_model, is_model
@@ -89,6 +90,14 @@ def permission_allowed(datasette: Any, action: str, resource: Any) -> bool | Non
 @hookimpl
 def extra_template_vars(datasette: Any, database: str | None) -> dict[str, bool]:
     return {"allow_download": False} if _model(datasette, database) else {}
+
+
+@hookimpl
+def handle_exception(datasette: Any, request: Any, exception: Any) -> None:
+    """Datasette refuses a bad _sort with a message that names it, but with the status 500."""
+    name = tilde_decode(request.url_vars.get("database", ""))
+    if _model(datasette, name) and getattr(exception, "status", None) == 500:
+        exception.status = 400
 
 
 @hookimpl
