@@ -68,9 +68,10 @@ def menu_links(datasette: Any) -> list[dict[str, str]]:
 
 @hookimpl
 def render_cell(datasette: Any, database: str, table: str | None, column: str, value: Any) -> Any:
-    """Show a context's tokens beside its id. No column holds them, so Datasette cannot."""
+    """Show a context's tokens beside its id. Its row lacks them, so Datasette cannot."""
     model = _model(datasette, database)
-    if not (model and table and column in ("context", "parent") and isinstance(value, dict)):
+    is_context = column in ("context", "parent") and isinstance(value, dict)
+    if not (model and is_context) or table == "context_text":  # which shows them already
         return None
 
     async def link() -> Markup:
