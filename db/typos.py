@@ -16,7 +16,7 @@ from nextword.text.tokens import match_key
 
 SHORTEST_FORGIVEN = 3
 # A known word is only ever taken for a typo of one that is this many times as common.
-COMMONER = 10
+COMMONER = 3
 # And that is among this many of the likeliest words.
 COMMON_WORDS = 15_000
 # Rows read for each correction wanted: a word has one in each context, and some do not fit.
