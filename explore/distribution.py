@@ -9,8 +9,8 @@ class Distribution:
     """Items are ranked from the largest value down, as n-grams are by their counts."""
 
     def __init__(self, pairs: Iterable[tuple[int, int]]) -> None:
-        """Take each value, once, with the number of items that have it."""
-        self.items = {value: items for value, items in sorted(pairs, reverse=True) if items}
+        """Take each value, once, with the number of items that have it: one or more."""
+        self.items = dict(sorted(pairs, reverse=True))
         self._values = list(self.items)
         self._ranks = [0, *accumulate(self.items.values())]
         self._sums = [0, *accumulate(value * items for value, items in self.items.items())]

@@ -46,20 +46,26 @@ class Tables:
         self._connection = engine.connect()
         self._metadata = MetaData()
         self._tokenizer = Tokenizer(self.settings["language"])
-        self.counts = cache(self._counts)
+        self._cached_counts = cache(self._counts)
         self.line_lengths = cache(self._line_lengths)
 
     def __getitem__(self, name: str) -> Table:
         return Table(name, self._metadata, autoload_with=self._connection, resolve_fks=False)
 
     def stream(self, query: Executable) -> Iterator[Any]:
-        try:
+        with self._worded_errors():
             yield from self._connection.execute(query)
-        except DatabaseError as error:
-            raise damaged(self.path, error.orig) from error
 
     def rows(self, query: Executable) -> list[Any]:
-        return [tuple(row) for row in self.stream(query)]
+        with self._worded_errors():
+            return list(map(tuple, self._connection.execute(query).all()))
+
+    @contextmanager
+    def _worded_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except DatabaseError as error:
+            raise damaged(self.path, error.orig) from error
 
     def value(self, query: Executable) -> Any:
         return next((row[0] for row in self.rows(query)), None)
@@ -102,11 +108,14 @@ class Tables:
             if token != END or run == END
         ]
 
-    def _counts(self, scope: Scope, n: int, stop_words: bool = True) -> Distribution:
+    def counts(self, scope: Scope, n: int, stop_words: bool = True) -> Distribution:
         """The counts of all n-grams. Only single words can be had without `stop_words`."""
+        return self._cached_counts(scope, n, stop_words)
+
+    def _counts(self, scope: Scope, n: int, stop_words: bool) -> Distribution:
         row = self["frequency"].c
         ngrams = row.ngrams if stop_words else row.ngrams - row.stop_words
-        query = select(row.count, ngrams).where(row.source == scope.id, row.n == n)
+        query = select(row.count, ngrams).where(row.source == scope.id, row.n == n, ngrams > 0)
         return Distribution(self.rows(query))
 
     def _line_lengths(self, scope: Scope, unit: str) -> Distribution:
