@@ -7,16 +7,16 @@ from nextword.db.draft import Draft, write_settings
 from nextword.pipeline.documents import index_documents, write_documents
 from nextword.pipeline.evidence import start_evidence, write_evidence
 from nextword.pipeline.insert import insert
-from nextword.pipeline.load import Targets, load_ngrams
+from nextword.pipeline.load import load_ngrams
 from nextword.pipeline.options import BuildOptions
 from nextword.pipeline.progress import Progress
 from nextword.pipeline.read import Source
 from nextword.pipeline.size import write_within
-from nextword.pipeline.sources import write_sources, write_word_sources
+from nextword.pipeline.sources import write_sources
 from nextword.pipeline.stages import Counts, Encoded, count_corpus, encode_corpus
 from nextword.pipeline.statistics import TOP, Statistics
 from nextword.pipeline.workers import start_workers
-from nextword.pipeline.writer import BackgroundWriter, staging
+from nextword.pipeline.writer import model_writer
 from nextword.text.tokens import UNKNOWN_ID
 
 
@@ -45,26 +45,18 @@ def write_model(
         evidence = start_evidence(corpus, workers) if options.blend else None
 
         def write(counts: Counts) -> int:
-            with (
-                draft.create() as model,
-                staging(model, draft.folder, ["ngram", "ngram_by_word"]) as for_ngrams,
-                BackgroundWriter(for_ngrams) as background,
-                staging(model, draft.folder, ["context_text", "word", "word_source"]) as staged,
-            ):
-                targets = Targets(model, staged, background)
-                ngrams = load_ngrams(targets, corpus, counts, workers, progress)
+            with model_writer(draft) as writer:
+                ngrams = load_ngrams(writer, corpus, counts, workers, progress)
                 progress("Finishing", 0, None)
-                write_settings(model, _settings(options, corpus, counts))
-                insert(
-                    staged, "word", corpus.vocabulary.word_columns(corpus.spelling, corpus.counts)
-                )
-                write_word_sources(staged, corpus.sources)
-                write_sources(model, corpus.sources, corpus.vocabulary.first_word)
-                statistics.write(model)
+                rest, vocabulary = writer.rest, corpus.vocabulary
+                write_settings(rest, _settings(options, corpus, counts))
+                insert(rest, "word", vocabulary.word_columns(corpus.spelling, corpus.counts))
+                write_sources(rest, corpus.sources, vocabulary.first_word)
+                statistics.write(rest)
                 if evidence:
-                    write_evidence(model, evidence.result(), options.max_size)
+                    write_evidence(rest, evidence.result(), options.max_size)
                 if options.keep_text:
-                    write_documents(model, sources, options)
+                    write_documents(rest, sources, options)
             return ngrams
 
         if options.max_size is None:

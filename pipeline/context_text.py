@@ -1,75 +1,45 @@
-"""The table `context_text`. Contexts are made in the order of their last word, and this table is
-in that of their first, so they go through scratch files to be sorted."""
+"""The table `context_text`.
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple
+Contexts are made in the order of their last token, and this table is in that of their first, so
+they go through scratch files to be sorted.
+"""
 
+import apsw
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from nextword.pipeline.arrays import Ints, sort_order
-from nextword.pipeline.count import Kept
-from nextword.pipeline.spill import ROW_TYPE, plan_buckets, read_bucket, write_buckets
+from nextword.pipeline.batches import Batches
+from nextword.pipeline.insert import insert
+from nextword.pipeline.progress import Progress
 from nextword.pipeline.vocabulary import Vocabulary
-from nextword.pipeline.workers import Shared, Workers
+from nextword.pipeline.workers import Workers
 
-BUCKET_CONTEXTS = 150_000
-
-
-class TextPlan(NamedTuple):
-    width: int
-    ranks: Shared
-    """Each token's place in the order of text, which is not that of ids."""
-    bucket_of: Shared
-
-
-def spill_contexts(
-    path: Path, plan: TextPlan, levels: Sequence[Kept], ids: Sequence[Ints], start: int
-) -> None:
-    """Write the contexts of `levels[start:]` as ranks, padded with -1, and then their `ids`."""
-    parts = [np.full((1, plan.width + 1), -1, ROW_TYPE)]
-    for level, own in zip(levels, ids, strict=True):
-        rows = np.empty((len(own), plan.width + 1), ROW_TYPE)
-        rows[:, 0] = plan.ranks.array.take(level.context_word)
-        rows[:, 1:-1] = parts[-1][level.parent, :-2]
-        rows[:, -1] = own
-        parts.append(rows)
-    rows = np.concatenate(parts[start + 1 :])
-    bucket_of = plan.bucket_of.array
-    write_buckets(path, list(rows.T), bucket_of.take(rows[:, 0]), int(bucket_of[-1]) + 1)
+_ID_BASE = 2**31  # an id is spilled as two columns
 
 
 class ContextTexts:
-    def __init__(
-        self, vocabulary: Vocabulary, counts: Ints, contexts: int, order: int, workers: Workers
-    ) -> None:
+    def __init__(self, vocabulary: Vocabulary, order: int, workers: Workers) -> None:
         self._vocabulary = vocabulary
         self._workers = workers
-        self._by_rank = pc.sort_indices(vocabulary.text).to_numpy().astype(np.int32)
-        ranks = np.empty_like(self._by_rank)
-        ranks[self._by_rank] = np.arange(len(ranks))
-        # A token starts about as large a share of the contexts as it has of the text.
-        target = int(counts.sum()) * BUCKET_CONTEXTS // max(contexts, BUCKET_CONTEXTS)
-        bucket_of = plan_buckets(counts[self._by_rank], max(target, 1))
-        self._buckets = int(bucket_of[-1]) + 1
-        self.plan = TextPlan(
-            order - 1,
-            workers.share(ranks),
-            workers.share(bucket_of),
-        )
+        by_rank = pc.sort_indices(vocabulary.text).to_numpy().astype(np.int32)
+        # Padding, -1, takes the last entry, and so stays as it is.
+        self._by_rank = np.append(by_rank, np.int32(-1))
+        self._ranks = np.append(sort_order(by_rank), -1).astype(np.int32)
+        self._batches = Batches(workers.scratch, order + 1, order - 1, len(vocabulary))
 
-    def rows(self, files: Sequence[tuple[Path, int]]) -> Iterator[tuple[pa.Array, Ints]]:
-        """The table in order. Each file comes with the number to add to its ids."""
-        tasks = ((files, bucket, self.plan.width) for bucket in range(self._buckets * bool(files)))
-        for ranks, ids in self._workers.map(_sorted_bucket, tasks):
-            yield self._vocabulary.phrases(np.where(ranks < 0, -1, self._by_rank.take(ranks))), ids
+    def add(self, tokens: Ints, ids: Ints) -> None:
+        """`tokens` has a row for each context, from left to right and padded with -1."""
+        halves = np.array(np.divmod(ids.astype(np.int64), _ID_BASE), np.int32)
+        self._batches.add(np.column_stack([self._ranks.take(tokens), *halves]))
+
+    def write(self, connection: apsw.Connection, progress: Progress) -> None:
+        for rows in self._workers.map(_sorted, zip(self._batches.drain())):
+            texts = self._vocabulary.phrases(self._by_rank.take(rows[:, :-2]))
+            ids = rows[:, -2].astype(np.int64) * _ID_BASE + rows[:, -1]
+            insert(connection, "context_text", [texts, ids])
+            progress("Indexing", self._batches.drained, len(self._batches))
 
 
-def _sorted_bucket(files: Sequence[tuple[Path, int]], bucket: int, width: int) -> tuple[Ints, Ints]:
-    parts = [read_bucket(path, bucket, width + 1) for path, _ in files]
-    rows = np.concatenate(parts)
-    ids = rows[:, -1] + np.repeat([first for _, first in files], [len(part) for part in parts])
-    order = sort_order(*rows.T[:-1])
-    return rows.take(order, axis=0)[:, :-1], ids.take(order)
+def _sorted(rows: Ints) -> Ints:
+    return rows.take(sort_order(*rows.T[:-2]), axis=0) if len(rows) > 1 else rows

@@ -6,10 +6,17 @@ from typing import NamedTuple
 
 import apsw
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from nextword.db.cues import CUE_KINDS
 from nextword.pipeline.arrays import Ints, sort_order, tally
-from nextword.pipeline.associations import Profiles, count_associations, deviations, read_sample
+from nextword.pipeline.associations import (
+    Profiles,
+    Sample,
+    count_associations,
+    deviations,
+    read_sample,
+)
 from nextword.pipeline.classes import cluster
 from nextword.pipeline.encode import Chunk
 from nextword.pipeline.insert import insert, insert_packed
@@ -62,7 +69,12 @@ def _spread(items: Sequence[Chunk], share: float) -> list[Chunk]:
 
 
 def _count(chunks: Sequence[Chunk], words: Ints, rank_of: Shared) -> Evidence:
-    samples = [read_sample(chunk, rank_of.array) for chunk in chunks]
+    # The other cores are busy already, and idle BLAS threads spin.
+    with threadpool_limits(1, "blas"):
+        return _evidence([read_sample(chunk, rank_of.array) for chunk in chunks], words)
+
+
+def _evidence(samples: Sequence[Sample], words: Ints) -> Evidence:
     share = min(CLUSTERING_TOKENS / sum(len(sample.age) for sample in samples), 1)
     left, right = (
         np.concatenate([s.back(back)[: int(len(s.age) * share) + 1] for s in samples])

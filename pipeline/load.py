@@ -1,28 +1,22 @@
 """Stage 6: counted partitions into the model's n-gram tables. The workers smooth them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-import apsw
 import numpy as np
 
 from nextword.db.format import ROOT
-from nextword.pipeline.context_text import ContextTexts, TextPlan, spill_contexts
+from nextword.pipeline.arrays import Ints
+from nextword.pipeline.context_text import ContextTexts
 from nextword.pipeline.count import Kept, Tree
-from nextword.pipeline.insert import insert
 from nextword.pipeline.progress import Progress
 from nextword.pipeline.rows import Rows, context_ids, table_rows
 from nextword.pipeline.smooth import Discounts, smooth_levels
 from nextword.pipeline.stages import Counts, Encoded
 from nextword.pipeline.workers import Shared, Workers, restore
-from nextword.pipeline.writer import BackgroundWriter
-
-
-class Targets(NamedTuple):
-    contexts: apsw.Connection
-    texts: apsw.Connection
-    ngrams: BackgroundWriter
+from nextword.pipeline.writer import Writer
 
 
 class Part(NamedTuple):
@@ -34,45 +28,29 @@ class Part(NamedTuple):
     skipped: int
     with_head: bool
 
-    @property
-    def text_file(self) -> Path:
-        path = self.branch or self.head
-        return path.with_name(f"{path.name}.text")
-
 
 def load_ngrams(
-    targets: Targets,
-    corpus: Encoded,
-    counts: Counts,
-    workers: Workers,
-    progress: Progress,
+    writer: Writer, corpus: Encoded, counts: Counts, workers: Workers, progress: Progress
 ) -> int:
     """Fill the tables of contexts and n-grams, and say how many n-grams there are."""
-
-    def write(rows: Rows) -> int:
-        targets.ngrams.insert("ngram", rows.ngram)
-        targets.ngrams.insert("ngram_by_word", rows.ngram_by_word)
-        insert(targets.contexts, "context", list(rows.context))
-        return int(np.count_nonzero(rows.ngram[-1]))
-
     root, discounts = counts.root, counts.discounts
-    ngrams = write(table_rows([root], [np.full(1, ROOT)]))
-    targets.contexts.execute("UPDATE context SET parent = NULL, word = NULL")
-    targets.texts.execute("INSERT INTO context_text VALUES ('', ?)", (ROOT,))
-
-    contexts = sum(tree.contexts for tree in counts.trees)
-    texts = ContextTexts(corpus.vocabulary, corpus.counts, contexts, len(discounts.katz), workers)
+    order = len(discounts.katz)
+    texts = ContextTexts(corpus.vocabulary, order, workers)
+    root_ids = np.full(1, ROOT)
+    root_rows = table_rows([root], [root_ids]), np.full((1, order - 1), -1), root_ids
     shared = workers.share(root.probabilities)
     parts = list(_parts(counts.trees))
-    done = 0
-    for rows in workers.map(_part_rows, ((part, shared, discounts, texts.plan) for part in parts)):
-        ngrams += write(rows)
-        done += rows.context.shape[1]
-        progress("Loading", done, 2 * contexts)
-    for columns in texts.rows([(part.text_file, part.first) for part in parts]):
-        insert(targets.texts, "context_text", columns)
-        done += len(columns[0])
-        progress("Loading", done, 2 * contexts)
+    results = workers.map(_part_rows, ((part, shared, discounts) for part in parts))
+    ngrams = 0
+    for done, (rows, tokens, ids) in enumerate(chain([root_rows], results)):
+        writer.add_ngrams("ngram", rows.ngram)
+        writer.add_ngrams("ngram_by_word", rows.ngram_by_word)
+        writer.add_contexts("context", rows.context)
+        texts.add(tokens, ids)
+        ngrams += int(np.count_nonzero(rows.ngram[-1]))
+        progress("Loading", done, len(parts))
+    writer.end_ngrams()
+    texts.write(writer.rest, progress)
     return ngrams
 
 
@@ -89,9 +67,13 @@ def _parts(trees: Sequence[Tree]) -> Iterator[Part]:
         first += tree.contexts
 
 
-def _part_rows(part: Part, root: Shared, discounts: Discounts, plan: TextPlan) -> Rows:
+def _part_rows(part: Part, root: Shared, discounts: Discounts) -> tuple[Rows, Ints, Ints]:
+    """A part's rows, and its contexts' tokens with their ids."""
     levels: list[Kept] = [restore(part.head), *(restore(part.branch) if part.branch else [])]
     ids = context_ids(levels, part.first, part.skipped)
     start = 0 if part.with_head else 1
-    spill_contexts(part.text_file, plan, levels, [own - part.first for own in ids], start)
-    return table_rows(smooth_levels(levels, root.array, discounts), ids, start)
+    tokens = [np.full((1, len(discounts.katz) - 1), -1, np.int32)]
+    for level in levels:
+        tokens.append(np.column_stack([level.context_word, tokens[-1][level.parent, :-1]]))
+    rows = table_rows(smooth_levels(levels, root.array, discounts), ids, start)
+    return rows, np.concatenate(tokens[start + 1 :]), np.concatenate(ids[start:])

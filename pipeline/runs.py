@@ -1,8 +1,7 @@
 """The corpus's distinct runs, each tokenized once. Arrow holds the strings tightly."""
 
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future
+from concurrent.futures import Executor, Future
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ import pyarrow.compute as pc
 from nextword.pipeline.arrays import Ints, offsets, sum_by
 from nextword.pipeline.encode import Chunk, Runs
 from nextword.pipeline.options import MEGABYTE, BuildOptions, show_size
-from nextword.pipeline.workers import Workers, needs_memory, save
+from nextword.pipeline.workers import needs_memory, save
 from nextword.text.tokenizer import Tokenizer
 from nextword.text.tokens import RESERVED, START
 
@@ -32,14 +31,15 @@ class Forms(NamedTuple):
 
 
 class RunTable:
-    def __init__(self, options: BuildOptions, workers: Workers) -> None:
+    """Tokenizes on a `thread` of its own: that needs Python's lock, and splitting does not."""
+
+    def __init__(self, options: BuildOptions, thread: Executor) -> None:
         self._options = options
-        self._workers = workers
+        self._thread = thread
         self._waiting: list[tuple[Chunk, Runs]] = []
         # The first run is the line feed, which stands for START.
         self._runs = pa.array(["\n"], pa.large_string())
         self._counts: Ints = np.zeros(1, np.int64)
-        self._untokenized: deque[pa.Array] = deque()
         self._tokenized: list[Future[pa.Array]] = []
 
     def add(self, chunk: Chunk, runs: Runs) -> None:
@@ -47,15 +47,10 @@ class RunTable:
         # Merging hashes the known runs again, so it waits until as many new ones have come.
         if sum(len(runs.distinct) for _, runs in self._waiting) >= len(self._runs):
             self._merge()
-        # One block at a time: tokenizing holds Python's lock, and splitting needs none.
-        if self._untokenized and all(future.done() for future in self._tokenized[-1:]):
-            self._tokenize_block()
 
     def forms(self) -> Forms:
         self._merge()
         del self._runs
-        while self._untokenized:
-            self._tokenize_block()
         blocks = [pa.array([[START]], _TOKENS), *(future.result() for future in self._tokenized)]
         self._tokenized.clear()
         lengths = np.concatenate([pc.list_value_length(block).to_numpy() for block in blocks])
@@ -66,10 +61,6 @@ class RunTable:
         counts = sum_by(run_forms, np.repeat(self._counts, lengths), len(text))
         return Forms(text, counts, offsets(lengths), run_forms)
 
-    def _tokenize_block(self) -> None:
-        block = pa.concat_arrays([self._untokenized.popleft()])  # a slice would pickle whole
-        self._tokenized.append(self._workers.submit(_tokenize, block, self._options.language))
-
     def _merge(self) -> None:
         known = len(self._runs)
         self._runs, numbers = _distinct([self._runs, *(runs.distinct for _, runs in self._waiting)])
@@ -79,8 +70,9 @@ class RunTable:
             save(chunk.file("distinct"), own)
             np.add.at(self._counts, own, runs.counts)
         self._waiting.clear()
-        starts = range(known, len(self._runs), _BLOCK)
-        self._untokenized.extend(self._runs[start : start + _BLOCK] for start in starts)
+        for start in range(known, len(self._runs), _BLOCK):
+            block = pa.concat_arrays([self._runs[start : start + _BLOCK]])  # a slice pins the whole
+            self._tokenized.append(self._thread.submit(_tokenize, block, self._options.language))
 
     def _check_memory(self) -> None:
         needed = _BASE_MEMORY + _MEMORY_PER_RUN * len(self._runs)

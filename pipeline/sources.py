@@ -63,8 +63,6 @@ def write_sources(
             rows = [(source.id, unit, *row) for row in sorted(lengths.lines.items())]
             connection.executemany("INSERT INTO line_length VALUES (?, ?, ?, ?)", rows)
 
-
-def write_word_sources(connection: apsw.Connection, sources: Sequence[SourceFacts]) -> None:
     tokens = np.concatenate([source.tokens for source in sources])
     ids = np.repeat([source.id for source in sources], [len(source.tokens) for source in sources])
     counts = np.concatenate([source.counts for source in sources])

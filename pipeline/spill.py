@@ -9,6 +9,7 @@ from nextword.pipeline.arrays import Ints, offsets
 from nextword.pipeline.workers import writing
 
 ROW_TYPE = np.int32
+_BLOCK_ROWS = 32_000  # gathered at a time, so that their columns meet in the cache
 
 
 def plan_buckets(sizes: Ints, target: int) -> Ints:
@@ -23,12 +24,14 @@ def write_buckets(path: Path, columns: Sequence[Ints], buckets: Ints, count: int
     """Write each row to its bucket. Those of bucket `count` are dropped."""
     bounds = offsets(np.bincount(buckets, minlength=count)[:count])
     order = np.argsort(buckets, kind="stable")[: bounds[-1]]
-    rows = np.empty((len(order), len(columns)), ROW_TYPE)
-    for place, column in enumerate(columns):
-        rows[:, place] = column[order]
+    block = np.empty((min(_BLOCK_ROWS, len(order)), len(columns)), ROW_TYPE)
     with writing(path) as file:
-        file.write((bounds * len(columns) * rows.itemsize + bounds.nbytes).data)
-        file.write(rows.reshape(-1).data)
+        file.write((bounds * len(columns) * block.itemsize + bounds.nbytes).data)
+        for start in range(0, len(order), _BLOCK_ROWS):
+            rows = order[start : start + _BLOCK_ROWS]
+            for place, column in enumerate(columns):
+                block[: len(rows), place] = column[rows]
+            file.write(block[: len(rows)].reshape(-1).data)
 
 
 def read_bucket(path: Path, bucket: int, width: int) -> Ints:

@@ -22,7 +22,7 @@ from nextword.pipeline.sources import SourceFacts
 from nextword.pipeline.spill import plan_buckets
 from nextword.pipeline.statistics import Statistics
 from nextword.pipeline.vocabulary import Vocabulary, choose_spellings, number_tokens
-from nextword.pipeline.workers import Workers
+from nextword.pipeline.workers import Workers, threads
 from nextword.text.tokens import END_ID, OPENERS, START_ID
 
 
@@ -98,12 +98,13 @@ def _read(
                 yield all_chunks[-1], text
             finished += source.position
 
-    table = RunTable(options, workers)
-    for number, runs in enumerate(workers.map(split_runs, texts())):
-        chunk = all_chunks[number]
-        facts[chunk.source - 1].characters.add(runs.line_characters)
-        table.add(chunk, runs)
-    return all_chunks, table.forms()
+    with threads(1) as thread:
+        table = RunTable(options, thread)
+        for number, runs in enumerate(workers.map(split_runs, texts())):
+            chunk = all_chunks[number]
+            facts[chunk.source - 1].characters.add(runs.line_characters)
+            table.add(chunk, runs)
+        return all_chunks, table.forms()
 
 
 def count_corpus(

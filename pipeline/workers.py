@@ -57,10 +57,18 @@ def start_workers(options: BuildOptions, beside_output: Path) -> Iterator[Worker
             return
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         # Half the memory is left to the vocabulary.
-        threads = max(1, min(cores or 1, options.memory // 2 // MEMORY_PER_THREAD))
-        executor = ThreadPoolExecutor(threads)
-        stack.callback(executor.shutdown, cancel_futures=True)
-        yield Workers(executor, threads, scratch)
+        count = max(1, min(cores or 1, options.memory // 2 // MEMORY_PER_THREAD))
+        yield Workers(stack.enter_context(threads(count)), count, scratch)
+
+
+@contextmanager
+def threads(count: int) -> Iterator[Executor]:
+    """A pool that drops its waiting tasks when the block ends, so that Ctrl-C is quick."""
+    executor = ThreadPoolExecutor(count)
+    try:
+        yield executor
+    finally:
+        executor.shutdown(cancel_futures=True)
 
 
 def needs_memory(cause: str, needed: str) -> OptionError:

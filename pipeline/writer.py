@@ -1,61 +1,66 @@
-"""Tables that grow in a file of their own, and are copied into the model at the end.
+"""Filling a draft from two threads.
 
-SQLite leaves an eighth of each page empty as keyed rows arrive, but fills the pages of a copy.
-And it lets only one thread write to a file, so a second file allows a second writer.
+SQLite lets only one thread write to a file, and leaves an eighth of each page empty as keyed rows
+arrive. So most tables grow in files of their own, and are then copied in, which fills their pages.
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
 
 import apsw
 
 from nextword.db.draft import Draft
 from nextword.pipeline.arrays import Ints
-from nextword.pipeline.insert import insert_packed
+from nextword.pipeline.insert import insert, insert_packed
+from nextword.pipeline.workers import threads
 
 _MOST_WAITING = 16
 
 
-@contextmanager
-def staging(
-    model: apsw.Connection, folder: Path, tables: Sequence[str]
-) -> Iterator[apsw.Connection]:
-    """Lend a connection in which to fill `tables`. They must be empty in `model`."""
-    side = Draft(folder, f"staged-{tables[0]}")
-    with side.create() as connection:
-        yield connection
-    model.execute("COMMIT; ATTACH ? AS staged; BEGIN", (side.uri,))
-    for table in tables:
-        model.execute(f"INSERT INTO main.{table} SELECT * FROM staged.{table}")
-    model.execute("COMMIT; DETACH staged; BEGIN")
-    side.path.unlink()
+class Writer:
+    """Takes contexts and n-grams in key order until `end_ngrams`. `rest` takes all else."""
 
-
-class BackgroundWriter:
-    """Inserts integer rows on a thread of its own, in the order given."""
-
-    def __init__(self, connection: apsw.Connection) -> None:
-        self._connection = connection
-        self._thread = ThreadPoolExecutor(1)
+    def __init__(self, draft: Draft, stack: ExitStack) -> None:
+        self._model = stack.enter_context(draft.create())
+        self._ngram_file, self._rest_file = (Draft(draft.folder, n) for n in ("ngrams", "rest"))
+        self._ngrams = stack.enter_context(self._ngram_file.create())
+        self.rest = stack.enter_context(self._rest_file.create())
+        self._thread = stack.enter_context(threads(1))
         self._waiting: deque[Future[None]] = deque()
 
-    def insert(self, table: str, columns: Ints) -> None:
-        self._waiting.append(self._thread.submit(insert_packed, self._connection, table, columns))
+    def add_contexts(self, table: str, columns: Ints) -> None:
+        insert(self._model, table, list(columns))
+
+    def add_ngrams(self, table: str, columns: Ints) -> None:
+        self._waiting.append(self._thread.submit(insert_packed, self._ngrams, table, columns))
         self._wait(_MOST_WAITING)
 
-    def __enter__(self) -> "BackgroundWriter":
-        return self
+    def end_ngrams(self) -> None:
+        self._model.execute("UPDATE context SET parent = NULL, word = NULL WHERE id = 0")
+        self._waiting.append(self._thread.submit(self._copy_in, self._ngram_file, self._ngrams))
 
-    def __exit__(self, failure: object, *details: object) -> None:
-        try:
-            if failure is None:
-                self._wait(0)
-        finally:
-            self._thread.shutdown(cancel_futures=True)
+    def finish(self) -> None:
+        self._wait(0)
+        self._copy_in(self._rest_file, self.rest)
+
+    def _copy_in(self, file: Draft, connection: apsw.Connection) -> None:
+        names = connection.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
+        connection.execute("COMMIT; BEGIN")
+        self._model.execute("COMMIT; ATTACH ? AS staged; BEGIN", (file.uri,))
+        for (name,) in names:
+            self._model.execute(f"INSERT INTO main.{name!s} SELECT * FROM staged.{name!s}")
+        self._model.execute("COMMIT; DETACH staged; BEGIN")
 
     def _wait(self, left: int) -> None:
         while len(self._waiting) > left:
             self._waiting.popleft().result()
+
+
+@contextmanager
+def model_writer(draft: Draft) -> Iterator[Writer]:
+    with ExitStack() as stack:
+        writer = Writer(draft, stack)
+        yield writer
+        writer.finish()

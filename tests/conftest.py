@@ -75,8 +75,8 @@ def make_model(make_db):
 def tiny_batches(monkeypatch):
     """Make a small ARPA file take every path that a huge one does."""
     monkeypatch.setattr("nextword.pipeline.chunks.CHUNK_BYTES", 2000)
-    monkeypatch.setattr("nextword.pipeline.arpa.batches.BATCH_ROWS", 25)
-    monkeypatch.setattr("nextword.pipeline.arpa.batches.MOST_BUCKETS", 4)
+    monkeypatch.setattr("nextword.pipeline.batches.BATCH_ROWS", 25)
+    monkeypatch.setattr("nextword.pipeline.batches.MOST_BUCKETS", 4)
     monkeypatch.setattr("nextword.pipeline.arpa.stored.BLOCK_ROWS", 200)
 
 

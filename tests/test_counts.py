@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reference import count_ngrams, generated_lines, sentences_of
 
-from nextword.pipeline import arrays, chunks, context_text, insert, partition
+from nextword.pipeline import arrays, batches, chunks, insert, partition
 from nextword.text.tokenizer import Tokenizer
 
 
@@ -25,7 +25,7 @@ def tiny_parts(monkeypatch):
     def shrink():
         monkeypatch.setattr(chunks, "CHUNK_BYTES", 900)
         monkeypatch.setattr(partition, "PARTITION_ROWS", 40)
-        monkeypatch.setattr(context_text, "BUCKET_CONTEXTS", 50)
+        monkeypatch.setattr(batches, "BATCH_ROWS", 50)
 
     return shrink
 

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nextword
-from nextword.pipeline.arpa import batches
+from nextword.pipeline import batches
 
 
 @pytest.fixture

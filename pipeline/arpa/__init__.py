@@ -7,5 +7,5 @@ and `tree` numbers the contexts. `importing` runs the two.
 Export: `stored` reads the n-grams back from a model, `writing` sets them out as ARPA, and
 `exporting` makes the file.
 
-Both ways, `batches` sorts on disk, so memory does not grow with the number of n-grams.
+Both ways, `pipeline.batches` sorts on disk, so memory does not grow with the number of n-grams.
 """

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 
 from nextword.errors import InputError
-from nextword.pipeline.arpa.batches import Batches
 from nextword.pipeline.arpa.entries import LOG_ZERO, Entries, parse
 from nextword.pipeline.arpa.lexicon import Lexicon
 from nextword.pipeline.arpa.merge import VALUE_FIELDS, records
 from nextword.pipeline.arpa.sections import ArpaFile, Piece
 from nextword.pipeline.arrays import Ints
+from nextword.pipeline.batches import Batches
 from nextword.pipeline.options import BuildOptions
 from nextword.pipeline.progress import Progress
 from nextword.pipeline.workers import Workers

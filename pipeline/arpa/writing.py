@@ -19,10 +19,10 @@ import pyarrow.compute as pc
 from nextword.db.format import COST_SCALE
 from nextword.db.kneser_ney import KneserNey
 from nextword.db.store import Store
-from nextword.pipeline.arpa.batches import Batches
 from nextword.pipeline.arpa.entries import LOG_ZERO
 from nextword.pipeline.arpa.stored import Stored
 from nextword.pipeline.arrays import Ints, changes, numbering, sort_order
+from nextword.pipeline.batches import Batches
 from nextword.pipeline.progress import Progress
 
 # What a record says of its n-gram, in the field before its cost.
