@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -30,9 +31,8 @@ def print_json(value: object) -> None:
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
     """Draw a table on a terminal; write tab-separated lines under a header into a pipe."""
-    rows = list(rows)
     if not sys.stdout.isatty():
-        for row in (columns, *rows):
+        for row in chain([columns], rows):
             print("\t".join(_cell(value, grouped=False) for value in row))
         return
 
@@ -41,7 +41,14 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(title=Text(printable(title)) if title else None, box=SIMPLE_HEAD)
+    rows = list(rows)
+    table = Table(
+        title=Text(printable(title)) if title else None,
+        box=SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        padding=(0, 0, 0, 1),
+    )
     for index, column in enumerate(columns):
         numeric = any(isinstance(row[index], int | float) for row in rows)
         table.add_column(

@@ -30,10 +30,10 @@ class Draft:
         self.uri = self.path.as_uri()
 
     @contextmanager
-    def create(self) -> Iterator[apsw.Connection]:
+    def create(self, page_size: int = 4096) -> Iterator[apsw.Connection]:
         """Start from empty tables."""
         self.path.unlink(missing_ok=True)
-        with self._writing(schema()) as connection:
+        with self._writing(f"PRAGMA page_size = {page_size}; BEGIN; {schema()}") as connection:
             yield connection
 
     @contextmanager
@@ -43,13 +43,13 @@ class Draft:
             header = original.read(100)
             copy.write(header[:68] + bytes(4) + header[72:])  # without the application id
             shutil.copyfileobj(original, copy)
-        with self._writing("") as connection:
+        with self._writing("BEGIN") as connection:
             yield connection
 
     @contextmanager
     def _writing(self, script: str) -> Iterator[apsw.Connection]:
         with closing(_connect(self.uri)) as connection:
-            connection.execute(f"BEGIN; {script}")
+            connection.execute(script)
             yield connection
             connection.execute("COMMIT")
 

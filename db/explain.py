@@ -53,10 +53,11 @@ def explanation(method: Method, question: Question, word: Word) -> Explanation:
     ]
     matched = next((e for e, c in zip(evidence, known, strict=True) if c.length in counts), None)
     sql = (
-        "SELECT g.context, g.word, g.count, c.total FROM ngrams g"
-        " JOIN context_text t ON t.text = g.context JOIN context c ON c.id = t.context"
-        f" WHERE g.context IN ({', '.join(_literal(c.text) for c in known)})"
-        f" AND g.word = {_literal(word.text)} ORDER BY g.n DESC;"
+        "SELECT t.text AS context, w.text AS word, g.count, c.total FROM word w"
+        " CROSS JOIN context_text t JOIN context c ON c.id = t.context"
+        " JOIN ngram g ON g.context = c.id AND g.word = w.id"
+        f" WHERE w.text = {_literal(word.text)}"
+        f" AND t.text IN ({', '.join(_literal(c.text) for c in known)}) ORDER BY c.id DESC;"
     )
     return Explanation(method.name, word.id, matched, evidence, method.terms(question, word), sql)
 

@@ -1,5 +1,8 @@
 """Sorting and grouping arrays of integers."""
 
+import time
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,28 +12,26 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 
-_DIGIT_BITS = 16
+
+_WORD_BITS = 63
+_RADIX_BITS = 16
 
 
 def sort_order(*columns: Ints) -> Ints:
     """The stable order of rows by these columns, the first being the most significant.
 
-    This is a radix sort on 16-bit digits, so no id is too wide for it. Sorting packed 64-bit keys
-    is no faster in NumPy, and several times slower on AMD Zen 4.
+    The key is sorted a digit at a time, so none is too wide.
     """
+    size = len(columns[0])
+    if size < 2:
+        return np.arange(size)
+    row_bits = (size - 1).bit_length()
+    width = _WORD_BITS - row_bits if _has_quick_sort() else _RADIX_BITS
     order: Ints | None = None
-    for column in reversed(columns):
-        if not len(column):
-            break
-        least = column.min()
-        bits = (int(column.max()) - int(least)).bit_length()
-        values = column - least if least else column
-        for shift in range(0, bits, _DIGIT_BITS):
-            width = np.uint8 if bits - shift <= 8 else np.uint16
-            digits = (values >> shift if shift else values).astype(width, copy=False)
-            step = np.argsort(digits if order is None else digits.take(order), kind="stable")
-            order = step if order is None else order.take(step)
-    return np.arange(len(columns[0])) if order is None else order
+    for digit in _digits(columns, width):
+        step = _stable_order(digit if order is None else digit.take(order), width, row_bits)
+        order = step if order is None else order.take(step)
+    return np.arange(size) if order is None else order
 
 
 def changes(*columns: Ints) -> Flags:
@@ -47,6 +48,14 @@ def run_lengths(starts: Ints, end: int) -> Ints:
     np.subtract(starts[1:], starts[:-1], out=lengths[:-1])
     lengths[-1:] = end - starts[-1:]
     return lengths
+
+
+def run_totals(starts: Ints, end: int, weights: Ints | None) -> Ints:
+    """The sum of `weights` over each run. Without them, each row weighs 1."""
+    if weights is None:
+        return run_lengths(starts, end)
+    totals: Ints = np.diff(offsets(weights)[np.append(starts, end)])
+    return totals
 
 
 def offsets(lengths: Ints) -> Ints:
@@ -73,9 +82,7 @@ def tally(*columns: Ints, weights: Ints | None = None) -> tuple[list[Ints], Ints
     order = sort_order(*columns)
     ordered = [column.take(order) for column in columns]
     starts = np.flatnonzero(changes(*ordered))
-    totals = run_lengths(starts, len(order))
-    if weights is not None:
-        totals = np.diff(offsets(weights.take(order))[np.append(starts, len(order))])
+    totals = run_totals(starts, len(order), None if weights is None else weights.take(order))
     return [column.take(starts) for column in ordered], totals
 
 
@@ -105,3 +112,52 @@ def leading(flags: Flags) -> Ints:
 def narrowed(values: Ints) -> Ints:
     """The same non-negative values in 32 bits, if they fit."""
     return values.astype(np.int32) if values.max(initial=0) < 2**31 else values
+
+
+def _digits(columns: Sequence[Ints], width: int) -> Iterator[Ints]:
+    """The columns' bits laid end to end, and cut into new arrays, from the least significant."""
+    digit, used = np.zeros(0, np.int64), 0
+    for column in reversed(columns):
+        least = int(column.min())
+        bits = (int(column.max()) - least).bit_length()
+        for start in range(0, bits, width):
+            part = column.astype(np.int64)
+            if least:
+                part -= least
+            if bits > width:
+                part = (part >> start) & ((1 << width) - 1)
+            own = min(bits - start, width)
+            if used + own > width:
+                yield digit
+                used = 0
+            if used:
+                part <<= used
+                part |= digit
+            digit, used = part, used + own
+    if used:
+        yield digit
+
+
+def _stable_order(digit: Ints, width: int, row_bits: int) -> Ints:
+    if width == _RADIX_BITS:
+        return np.argsort(digit.astype(np.uint16), kind="stable")
+    # With its row's number below it, a digit needs only a plain sort, which is vectorized.
+    digit <<= row_bits
+    digit |= np.arange(len(digit))
+    digit.sort()
+    digit &= (1 << row_bits) - 1
+    return digit
+
+
+@cache
+def _has_quick_sort() -> bool:
+    """Is NumPy's plain sort worth using? On AMD Zen 4 it is ten times slower than elsewhere."""
+    keys = np.arange(30_000) * 2654435761 % 2**32
+
+    def seconds(values: Ints, kind: Any) -> float:
+        started = time.perf_counter()
+        np.sort(values, kind=kind)
+        return time.perf_counter() - started
+
+    plain = min(seconds(keys, None) for _ in range(5))
+    return plain < 8 * min(seconds(keys.astype(np.uint16), "stable") for _ in range(5))

@@ -13,8 +13,9 @@ from nextword.pipeline.arrays import (
     changes,
     leading,
     numbering,
-    offsets,
+    ranges,
     run_lengths,
+    run_totals,
     tally,
 )
 from nextword.pipeline.partition import Windows
@@ -52,18 +53,25 @@ class Phrases(NamedTuple):
 class Groups:
     """Rows of windows, sorted so that each n-gram's are together and in the order of sources."""
 
-    def __init__(self, rows: Ints, new_ngram: Flags, weight: Ints | None) -> None:
+    def __init__(self, rows: Ints, new_ngram: Flags, weight: Ints | None, least: int) -> None:
         self.rows = rows
-        self.new_ngram = new_ngram
         self.starts = np.flatnonzero(new_ngram)
-        self._weight_before = None if weight is None else offsets(weight.take(rows))
-        self.counts = self.sizes(self.starts)
+        self.lengths = run_lengths(self.starts, len(rows))
+        self._weight = None if weight is None else weight.take(rows)
+        counts = self.lengths if weight is None else self.sizes(self.starts)
+        # The n-grams seen `least` times or more, and how often.
+        self.listed = np.flatnonzero(counts >= least)
+        self.counts = counts.take(self.listed)
+
+    def places(self) -> Ints:
+        """For each row, its n-gram's place among the listed ones; else one past the last."""
+        places = np.full(len(self.starts), len(self.listed), np.int32)
+        places[self.listed] = np.arange(len(self.listed))
+        return np.repeat(places, self.lengths)
 
     def sizes(self, starts: Ints) -> Ints:
         """How many occurrences lie between each of these rows and the next."""
-        if self._weight_before is None:
-            return run_lengths(starts, len(self.rows))
-        return run_lengths(self._weight_before.take(starts), int(self._weight_before[-1]))
+        return run_totals(starts, len(self.rows), self._weight)
 
 
 class Census:
@@ -89,16 +97,16 @@ class Survey:
     def add(self, n: int, groups: Groups) -> None:
         self._add_totals(n)
         floors = self._census.rules.floors[n]
-        chosen = np.flatnonzero(groups.counts >= min(floors.min(), 2))
-        chosen = chosen[self._reach.take(groups.rows.take(groups.starts.take(chosen))) >= n]
+        firsts = groups.rows.take(groups.starts.take(groups.listed))
+        chosen = np.flatnonzero(self._reach.take(firsts) >= n)
         phrase, source, count = self._by_source(groups, chosen)
 
         again = count > 1
         [sources, counts], ngrams = tally(source[again], count[again])
         self._census.repeated.append(np.stack([np.full(len(ngrams), n), sources, counts, ngrams]))
 
-        words = self._columns[n - 1 :: -1].take(
-            groups.rows.take(groups.starts.take(chosen)), axis=1
+        words = np.stack(
+            [column.take(firsts.take(chosen)) for column in self._columns[n - 1 :: -1]]
         )
         stop: Flags = np.logical_or.reduce(self._census.rules.stop.array.take(words))
         floor = np.where(stop.take(phrase), floors[1].take(source), floors[0].take(source))
@@ -114,14 +122,16 @@ class Survey:
 
     def _by_source(self, groups: Groups, chosen: Ints) -> tuple[Ints, Ints, Ints]:
         """The counts of the chosen n-grams: overall, then in each source."""
-        sources = self._windows.source.take(groups.rows)
-        starts = np.flatnonzero(groups.new_ngram | changes(sources))
-        places = np.full(len(groups.starts), -1, np.int32)
-        places[chosen] = np.arange(len(chosen))
-        phrase = places.take(numbering(groups.new_ngram.take(starts)))
-        runs = np.flatnonzero(phrase >= 0)
+        ngrams = groups.listed.take(chosen)
+        lengths = groups.lengths.take(ngrams)
+        rows = groups.rows.take(ranges(groups.starts.take(ngrams), lengths))
+        sources = self._windows.source.take(rows)
+        phrases = np.repeat(np.arange(len(chosen), dtype=np.int32), lengths)
+        starts = np.flatnonzero(changes(phrases, sources))
+        weight = self._windows.weight
+        counts = run_totals(starts, len(rows), None if weight is None else weight.take(rows))
         return (
-            np.append(np.arange(len(chosen)), phrase.take(runs)),
-            np.append(np.full(len(chosen), WHOLE, sources.dtype), sources.take(starts.take(runs))),
-            np.append(groups.counts.take(chosen), groups.sizes(starts).take(runs)),
+            np.append(np.arange(len(chosen)), phrases.take(starts)),
+            np.append(np.full(len(chosen), WHOLE, sources.dtype), sources.take(starts)),
+            np.append(groups.counts.take(chosen), counts),
         )

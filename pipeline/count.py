@@ -16,6 +16,7 @@ from nextword.pipeline.arrays import (
     leading,
     narrowed,
     numbering,
+    ranges,
     run_lengths,
     sort_order,
     sum_by,
@@ -32,11 +33,15 @@ MOST_DISCOUNTED = 6
 
 @dataclass
 class Level:
-    """The contexts of one length, in the order of (parent, word), and the n-grams after them."""
+    """The contexts of one length, in the order of (parent, word), and the n-grams after them.
+
+    N-grams seen once have no row unless the model keeps them. `distinct` counts them all the same.
+    """
 
     parent: Ints
     context_word: Ints
     total: Ints
+    distinct: Ints
     context: Ints
     word: Ints
     count: Ints
@@ -103,17 +108,19 @@ def count_partition(
         pairs = ((source, rows[:, :2]) for source, rows in partitions.pieces(number))
         [head] = counter.levels(partitions.merged(pairs))
         if partitions.order > 2 and head.context_word[0] != START_ID:
+            extensions = np.zeros(counter.followers.max() + 1, np.int64)
             for windows in partitions.slices(number):
-                levels = counter.levels(windows, counted_from=3)
-                head.extensions[head.word.searchsorted(levels[0].word)] += levels[0].extensions
+                levels = counter.levels(windows, is_slice=True)
+                extensions[levels[0].word] += levels[0].extensions
                 save_branch(levels)
+            head.extensions = extensions.take(head.word)
     else:
         head, *_ = levels = counter.levels(joined(partitions.pieces(number)))
         save_branch(levels)
 
     [kept] = counter.prune([head], first=0)
     save(folder / f"{number}.head", kept)
-    [followers], predecessors = tally(head.word)
+    [followers], predecessors = tally(counter.followers)
     tree = Tree(Branch(folder / f"{number}.head", len(kept.parent)), branches)
     return Counted(tree, counter.rare, followers, predecessors, counter.census)
 
@@ -123,66 +130,77 @@ class _Counter:
         self._min_count = min_count
         self.census = census
         self.rare = np.zeros((2, order + 1, MOST_DISCOUNTED + 2), np.int64)
+        self.followers: Ints = np.zeros(0, np.int32)
+        """The last token of each distinct bigram."""
 
-    def levels(self, windows: Windows, counted_from: int = 2) -> list[Level]:
-        """Count every order. The census leaves out those below `counted_from`."""
+    def levels(self, windows: Windows, *, is_slice: bool = False) -> list[Level]:
+        """Count every order. A slice's bigrams have been tallied already."""
         columns = np.ascontiguousarray(windows.rows.T)
-        reach = leading(columns[1:-1] != START_ID) + 2  # the highest order that each row is in
+        # How many rows are long enough for each order from 2, within their sentence.
+        reach = np.bincount(leading(columns[1:-1] != START_ID), windows.weight, len(columns) - 1)
+        reaching = np.cumsum(reach[::-1])[::-1].astype(np.int64)
         survey = Survey(self.census, windows, columns)
         levels: list[Level] = []
-        for n, (level, groups) in enumerate(self._group(columns, windows.weight), 2):
-            if n >= counted_from:
+        for n, (level, groups) in enumerate(self._group(columns, windows.weight, is_slice), 2):
+            if n > 2 or not is_slice:
                 survey.add(n, groups)
-                # Rows that left early are n-grams seen once.
-                reaching = reach >= n
-                rows = reaching.sum() if windows.weight is None else windows.weight[reaching].sum()
-                self.rare[:, n, 1] += rows - level.total.sum()
+                self.rare[:, n, 1] += reaching[n - 2] - level.count.sum()
             levels.append(level)
         return levels
 
-    def _group(self, columns: Ints, weight: Ints | None) -> Iterator[tuple[Level, Groups]]:
+    def _group(
+        self, columns: Ints, weight: Ints | None, is_slice: bool
+    ) -> Iterator[tuple[Level, Groups]]:
         """Rows are kept in the order of (context, next word, source).
 
         So one stable sort by the next word to the left groups contexts and n-grams alike.
         """
-        rows = sort_order(columns[0])
-        words = columns[0].take(rows)
+        rows = sort_order(columns[1], columns[0])
+        left, words = columns[1].take(rows), columns[0].take(rows)
         going_on: Ints = np.zeros(1, np.int64)  # the contexts whose rows are still here
         parents: Ints = np.zeros(len(rows), np.int32)  # for each row, its place in those
-        shorter: tuple[Level, Ints] | None = None
+        suffixes: Ints | None = (
+            None  # for each row, its n-gram in the level above, or one past them
+        )
         for length in range(1, len(columns)):
-            left = columns[length].take(rows)
-            order = sort_order(parents, left)
-            rows, left, words = rows.take(order), left.take(order), words.take(order)
             new_context = changes(parents, left)
-            groups = Groups(rows, new_context | changes(words), weight)
-            context_starts = np.flatnonzero(new_context)
-            if shorter:
-                above, suffixes = shorter
-                suffixes = suffixes.take(order.take(groups.starts))
-                above.extensions = np.bincount(suffixes, minlength=len(above.word))
-            level = Level(
+            # What a slice sees once may be seen again in another.
+            least = 1 if is_slice and length == 1 else min(self._min_count, 2)
+            groups = Groups(rows, new_context | changes(words), weight, least)
+            first_ngrams = np.flatnonzero(new_context.take(groups.starts))
+            context_starts = groups.starts.take(first_ngrams)
+            distinct = run_lengths(first_ngrams, len(groups.starts))
+            if suffixes is not None:
+                found = np.bincount(suffixes.take(groups.starts), minlength=len(level.word) + 1)
+                level.extensions = found[:-1]
+            elif not is_slice:
+                self.followers = words.take(groups.starts)
+            level: Level = Level(
                 parent=going_on.take(parents.take(context_starts)),
                 context_word=left.take(context_starts),
                 total=groups.sizes(context_starts),
-                context=numbering(new_context.take(groups.starts)),
-                word=words.take(groups.starts),
+                distinct=distinct,
+                context=np.repeat(np.arange(len(distinct)), distinct).take(groups.listed),
+                word=words.take(groups.starts.take(groups.listed)),
                 count=groups.counts,
-                extensions=np.zeros(len(groups.starts), np.int64),
+                extensions=np.zeros(len(groups.listed), np.int64),
             )
             yield level, groups
+            if length + 1 == len(columns):
+                return
 
-            if length + 1 < len(columns):
-                # A context seen once leaves: all its longer n-grams are seen once, and pruned.
-                goes_on = (level.context_word != START_ID) & (
-                    level.total >= min(self._min_count, 2)
-                )
-                going_on = np.flatnonzero(goes_on)
-                lengths = run_lengths(context_starts, len(rows))
-                staying = np.flatnonzero(np.repeat(goes_on, lengths))
-                shorter = level, numbering(groups.new_ngram).take(staying)
-                rows, words = rows.take(staying), words.take(staying)
-                parents = numbering(new_context.take(staying))
+            # A context leaves if nothing follows it twice: its longer n-grams are all seen once.
+            goes_on = np.zeros(len(distinct), bool)
+            goes_on[level.context] = True
+            goes_on &= level.context_word != START_ID
+            going_on = np.flatnonzero(goes_on)
+            lengths = run_lengths(context_starts, len(rows)).take(going_on)
+            staying = ranges(context_starts.take(going_on), lengths)
+            parents = np.repeat(np.arange(len(going_on), dtype=np.int32), lengths)
+            left = columns[length + 1].take(rows.take(staying))
+            order = sort_order(parents, left)
+            staying, left = staying.take(order), left.take(order)
+            rows, words, suffixes = (c.take(staying) for c in (rows, words, groups.places()))
 
     def prune(self, levels: list[Level], first: int) -> list[Kept]:
         """Tally the rare n-grams of `levels[first:]`, then drop those under the minimum count."""
@@ -199,11 +217,12 @@ class _Counter:
                     self.rare[:, length + 2], (level.count, adjusted), strict=True
                 ):
                     rare += np.bincount(np.minimum(counts, len(rare) - 1), minlength=len(rare))
+                beyond_one = sum_by(level.context, adjusted - 1, len(level.total))
                 columns = (
                     places.take(level.parent.take(kept)),
                     level.context_word.take(kept),
                     level.total.take(kept),
-                    sum_by(level.context, adjusted, len(level.total)).take(kept),
+                    level.distinct.take(kept) + beyond_one.take(kept),
                     numbering(new_context),
                     level.word.take(rows),
                     level.count.take(rows),

@@ -12,9 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nextword.pipeline.arrays import Flags, Ints, tally
+from nextword.pipeline.arrays import Flags, Ints, offsets, ranges, tally
 from nextword.pipeline.workers import Shared, restore, save, writing
-from nextword.text.tokens import END_ID, START_ID
+from nextword.text.tokens import END_ID
 
 _SPACES = "".join(chr(code) for code in range(33) if code != 10)
 
@@ -51,8 +51,8 @@ class Spellings(NamedTuple):
     form_kinds: Shared
 
 
-# What `Spellings.form_kinds` holds. A capital after the first two says nothing about a word.
-BOUNDARY, OPENER, OTHER, WORD = range(4)
+# What `Spellings.form_kinds` holds. A capital after the first three says nothing about a word.
+LINE_END, SENTENCE_END, OPENER, OTHER, WORD = range(5)
 
 
 class Expanded(NamedTuple):
@@ -74,35 +74,39 @@ def split_runs(chunk: Chunk, text: bytes) -> Runs:
     cuts[line_feeds] = True
     encoded = _strings(text, np.flatnonzero(cuts)).dictionary_encode()
     runs = encoded.indices.to_numpy()
-    save(chunk.file("runs"), runs)
+    uses = np.bincount(runs)
+    save(chunk.file("runs"), (runs, uses))
 
     lines = _strings(text, np.concatenate([[0], line_feeds + 1, [len(codes)]]))
     characters = pc.utf8_length(lines).to_numpy().astype(np.int64)
     characters[:-1] -= 1
-    return Runs(pc.ascii_rtrim(encoded.dictionary, _SPACES), np.bincount(runs), characters)
+    return Runs(pc.ascii_rtrim(encoded.dictionary, _SPACES), uses, characters)
 
 
 def expand_runs(chunk: Chunk, spellings: Spellings) -> Expanded:
-    all_runs = pa.LargeListArray.from_arrays(spellings.run_offsets.array, spellings.run_forms.array)
-    # A table of this chunk's runs alone is small enough for the cache.
-    own_runs = all_runs.take(restore(chunk.file("distinct")))
-    forms = own_runs.take(restore(chunk.file("runs"))).flatten().to_numpy()
-    stream = spellings.form_words.array.take(forms)
+    # Tables of this chunk's runs alone are small enough for the cache.
+    runs, uses = restore(chunk.file("runs"))
+    distinct = restore(chunk.file("distinct"))
+    starts = spellings.run_offsets.array.take(distinct)
+    lengths = spellings.run_offsets.array.take(distinct + 1) - starts
+    forms = spellings.run_forms.array.take(ranges(starts, lengths))
+    tokens = spellings.form_words.array.take(forms)
+    places = pa.LargeListArray.from_arrays(offsets(lengths), np.arange(len(forms)))
+    places = places.take(runs).flatten().to_numpy()
     with writing(chunk.file("stream")) as file:
-        file.write(stream.data)
+        file.write(tokens.take(places).data)
 
-    kinds = spellings.form_kinds.array.take(forms)
-    initial = np.ones(len(forms), bool)
+    kinds = spellings.form_kinds.array.take(forms).take(places)
+    initial = np.ones(len(places), bool)
     np.less_equal(kinds[:-1], OPENER, out=initial[1:])
-    [initial_forms], initial_counts = tally(forms[initial])
-    words_before = np.searchsorted(
-        np.flatnonzero(kinds == WORD), np.append(np.flatnonzero(stream == START_ID), len(stream))
-    )
-    counts = np.bincount(stream)
-    counts[: END_ID + 1] = 0  # boundaries are counted once doubled ones have been dropped
-    words = np.flatnonzero(counts)
+    [initial_forms], initial_counts = tally(forms.take(places[initial]))
+    line_ends = np.append(np.flatnonzero(kinds == LINE_END), len(kinds))
+    words_before = np.append(0, np.cumsum(kinds == WORD, dtype=np.int32)).take(line_ends)
+    [words], counts = tally(tokens, weights=np.repeat(uses, lengths))
+    # Boundaries are counted later, once doubled ones have been dropped.
+    counted = words > END_ID
     line_words = np.diff(words_before, prepend=0)
-    return Expanded(words, counts[words], initial_forms, initial_counts, line_words)
+    return Expanded(words[counted], counts[counted], initial_forms, initial_counts, line_words)
 
 
 def _strings(text: bytes, bounds: Ints) -> pa.Array:

@@ -6,30 +6,32 @@ from typing import Any
 import apsw
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from nextword.pipeline.arrays import Ints
 
-ROWS_PER_STATEMENT = 250
-_ROWS_PER_BLOCK = 40 * ROWS_PER_STATEMENT
+ROWS_PER_STATEMENT = 500
+_ROWS_PER_BLOCK = 20 * ROWS_PER_STATEMENT
 _PACKED_BITS = 63
 
 
-def insert(connection: apsw.Connection, table: str, columns: Sequence[Any]) -> None:
+def insert(connection: apsw.Connection, table: str, columns: Sequence[Any] | Ints) -> None:
     """Add rows from NumPy or Arrow columns. It is fastest if they come in the table's key order."""
-    width = len(columns)
-    row = f"({', '.join('?' * width)})"
+    row = f"({', '.join('?' * len(columns))})"
     # OR FAIL spares SQLite the journal with which it could undo half a statement.
     start = f"INSERT OR FAIL INTO {table} VALUES "
-    many, size = start + ", ".join([row] * ROWS_PER_STATEMENT), width * ROWS_PER_STATEMENT
+    many = start + ", ".join([row] * ROWS_PER_STATEMENT)
     for first in range(0, len(columns[0]), _ROWS_PER_BLOCK):
         block = [_values(column[first : first + _ROWS_PER_BLOCK]) for column in columns]
-        values: list[object] = [None] * (width * len(block[0]))
+        are_integers = all(column.dtype.kind in "iu" for column in block)
+        rows = np.empty((len(block[0]), len(block)), np.int64 if are_integers else object)
         for place, column in enumerate(block):
-            values[place::width] = column
-        whole = len(values) - len(values) % size
-        connection.executemany(many, (values[i : i + size] for i in range(0, whole, size)))
-        rest = range(whole, len(values), width)
-        connection.executemany(start + row, (values[i : i + width] for i in rest))
+            rows[:, place] = column
+        whole = len(rows) - len(rows) % ROWS_PER_STATEMENT
+        connection.executemany(
+            many, rows[:whole].reshape(-1, ROWS_PER_STATEMENT * len(block)).tolist()
+        )
+        connection.executemany(start + row, rows[whole:].tolist())
 
 
 def insert_packed(connection: apsw.Connection, table: str, columns: Ints) -> None:
@@ -57,10 +59,9 @@ def insert_packed(connection: apsw.Connection, table: str, columns: Ints) -> Non
     )
 
 
-def _values(column: Any) -> list[object]:
-    if isinstance(column, pa.Array) and (
-        not column.null_count or pa.types.is_large_string(column.type)
-    ):
-        column = column.to_numpy(zero_copy_only=False)  # several times as fast as Arrow's own
-    values: list[object] = column.tolist()
-    return values
+def _values(column: Any) -> NDArray[Any]:
+    if not isinstance(column, pa.Array):
+        return np.asarray(column)
+    if column.null_count and pa.types.is_integer(column.type):
+        return np.array(column.to_pylist(), object)  # NumPy would make floats of them
+    return np.asarray(column.to_numpy(zero_copy_only=False))

@@ -19,8 +19,8 @@ from nextword.pipeline.spill import plan_buckets, read_bucket, write_buckets
 from nextword.pipeline.workers import Shared, needs_memory
 from nextword.text.tokens import END_ID, START_ID
 
-# Small enough for the processor's cache.
-PARTITION_ROWS = 200_000
+# Small enough for the processor's cache, and large enough to be read in few pieces.
+PARTITION_ROWS = 400_000
 MOST_PARTITIONS = 4000
 MEMORY_PER_ROW = 200
 

@@ -39,12 +39,10 @@ class SourceFacts:
     tokens: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
     counts: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
 
-    def add_tokens(self, tokens: Ints, counts: Ints) -> None:
-        merged = np.zeros(max(tokens.max(initial=0), self.tokens.max(initial=0)) + 1, np.int64)
-        merged[self.tokens] = self.counts
-        merged[tokens] += counts
-        self.tokens = np.flatnonzero(merged).astype(np.int32)
-        self.counts = merged[self.tokens]
+    def set_counts(self, counts: Ints) -> None:
+        """Keep those of the tokens that occur."""
+        self.tokens = np.flatnonzero(counts).astype(np.int32)
+        self.counts = counts.take(self.tokens)
 
 
 def write_sources(

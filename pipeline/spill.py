@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nextword.pipeline.arrays import Ints, offsets
+from nextword.pipeline.arrays import Ints, offsets, sort_order
 from nextword.pipeline.workers import writing
 
 ROW_TYPE = np.int32
@@ -23,7 +23,7 @@ def plan_buckets(sizes: Ints, target: int) -> Ints:
 def write_buckets(path: Path, columns: Sequence[Ints], buckets: Ints, count: int) -> None:
     """Write each row to its bucket. Those of bucket `count` are dropped."""
     bounds = offsets(np.bincount(buckets, minlength=count)[:count])
-    order = np.argsort(buckets, kind="stable")[: bounds[-1]]
+    order = sort_order(buckets)[: bounds[-1]]
     block = np.empty((min(_BLOCK_ROWS, len(order)), len(columns)), ROW_TYPE)
     with writing(path) as file:
         file.write((bounds * len(columns) * block.itemsize + bounds.nbytes).data)

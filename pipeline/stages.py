@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
@@ -58,20 +59,22 @@ def encode_corpus(
 
     kinds = np.where(is_word, encode.WORD, encode.OTHER).astype(np.uint8)
     kinds[np.isin(form_words, vocabulary.ids_of([*OPENERS, ":"]))] = encode.OPENER
-    kinds[: END_ID + 1] = encode.BOUNDARY
+    kinds[[START_ID, END_ID]] = encode.LINE_END, encode.SENTENCE_END
     spellings = Spellings(
         *map(workers.share, (forms.run_offsets, forms.run_forms, form_words, kinds))
     )
     counts = np.zeros(len(vocabulary), np.int64)
     mid_sentence = forms.counts.copy()
     results = workers.map(expand_runs, ((chunk, spellings) for chunk in all_chunks))
-    for chunk, expanded in zip(all_chunks, results, strict=True):
-        facts[chunk.source - 1].words.add(expanded.line_words)
-        facts[chunk.source - 1].add_tokens(expanded.words, expanded.counts)
-        counts[expanded.words] += expanded.counts
-        mid_sentence[expanded.initial_forms] -= expanded.initial_counts
-        chunk.file("runs").unlink()
-        progress("Encoding", chunk.number + 1, 2 * len(all_chunks))
+    for source, own in groupby(all_chunks, key=lambda chunk: chunk.source):
+        before = counts.copy()
+        for chunk, expanded in zip(own, results, strict=False):
+            facts[source - 1].words.add(expanded.line_words)
+            np.add.at(counts, expanded.words, expanded.counts)
+            mid_sentence[expanded.initial_forms] -= expanded.initial_counts
+            chunk.file("runs").unlink()
+            progress("Encoding", chunk.number + 1, 2 * len(all_chunks))
+        facts[source - 1].set_counts(counts - before)
     counts[START_ID] = forms.counts[: END_ID + 1].sum()  # at most
     spelling = choose_spellings(vocabulary, forms.text, form_words, forms.counts, mid_sentence)
     return Encoded(all_chunks, facts, vocabulary, spelling, counts)

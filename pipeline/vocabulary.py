@@ -1,6 +1,6 @@
 """The tokens of a model, numbered as `schema.sql` describes."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,9 +29,7 @@ class Vocabulary:
 
     def ids_of(self, tokens: list[str]) -> Ints:
         """The ids of those among `tokens`, none of them a word, that the corpus holds."""
-        found = pc.is_in(self.text[: self.first_word], pa.array(tokens, pa.large_string()))
-        ids: Ints = pc.indices_nonzero(found).to_numpy()
-        return ids
+        return np.flatnonzero(_among(self.text[: self.first_word], tokens))
 
     def phrases(self, words: Ints) -> pa.Array:
         """The text of each row of ids. A row ends at its first negative id."""
@@ -52,8 +50,17 @@ class Vocabulary:
             pa.concat_arrays([pa.array(kinds), words]),
             pa.nulls(len(self)) if counts is None else pa.array(counts),
             pa.array(self.stop.view(np.uint8)),
-            pa.array(_among(self.text, Profanity(self.language)).view(np.uint8)),
+            pa.array(self._profane().view(np.uint8)),
         ]
+
+    def _profane(self) -> Flags:
+        profanity = Profanity(self.language)
+        flags = _among(self.text, profanity.words)
+        rooted = pc.indices_nonzero(pc.match_substring_regex(self.text, profanity.roots))
+        flags[rooted.to_numpy()] = [
+            word in profanity for word in self.text.take(rooted).to_pylist()
+        ]
+        return flags
 
 
 def number_tokens(
@@ -119,6 +126,7 @@ def _each(strings: pa.Array, function: Callable[[str], str | None]) -> pa.Array:
     return pa.concat_arrays(blocks)
 
 
-def _among(strings: pa.Array, words: Container[str]) -> Flags:
-    found = (word in words for block in python_blocks(strings) for word in block)
-    return np.fromiter(found, bool, len(strings))
+def _among(strings: pa.Array, words: Collection[str]) -> Flags:
+    found = pc.is_in(strings, pa.array(list(words), pa.large_string()))
+    flags: Flags = found.to_numpy(zero_copy_only=False)
+    return flags

@@ -17,6 +17,7 @@ from nextword.pipeline.insert import insert, insert_packed
 from nextword.pipeline.workers import threads
 
 _MOST_WAITING = 16
+_STAGING_PAGE = 16384  # larger pages split less often
 
 
 class Writer:
@@ -25,13 +26,13 @@ class Writer:
     def __init__(self, draft: Draft, stack: ExitStack) -> None:
         self._model = stack.enter_context(draft.create())
         self._ngram_file, self._rest_file = (Draft(draft.folder, n) for n in ("ngrams", "rest"))
-        self._ngrams = stack.enter_context(self._ngram_file.create())
-        self.rest = stack.enter_context(self._rest_file.create())
+        self._ngrams = stack.enter_context(self._ngram_file.create(_STAGING_PAGE))
+        self.rest = stack.enter_context(self._rest_file.create(_STAGING_PAGE))
         self._thread = stack.enter_context(threads(1))
         self._waiting: deque[Future[None]] = deque()
 
     def add_contexts(self, table: str, columns: Ints) -> None:
-        insert(self._model, table, list(columns))
+        insert(self._model, table, columns)
 
     def add_ngrams(self, table: str, columns: Ints) -> None:
         self._waiting.append(self._thread.submit(insert_packed, self._ngrams, table, columns))

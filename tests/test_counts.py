@@ -1,5 +1,7 @@
 """The stored counts, against a naive counter."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from conftest import rows, tables
@@ -7,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reference import count_ngrams, generated_lines, sentences_of
 
-from nextword.pipeline import arrays, batches, chunks, insert, partition
+from nextword.pipeline import arrays, batches, chunks, context_text, insert, partition
 from nextword.text.tokenizer import Tokenizer
 
 
@@ -52,15 +54,18 @@ def test_tables_do_not_depend_on_how_the_work_is_split(make_db, tiny_parts, orde
 
 def test_ids_wider_than_one_sort_digit_or_one_packed_row_do_not_overflow(make_db, monkeypatch):
     lines = generated_lines(3, words=500)
-    whole = tables(make_db(lines))
-    monkeypatch.setattr(arrays, "_DIGIT_BITS", 3)
+    whole = tables(make_db(lines, blend=False))
+    monkeypatch.setattr(arrays, "_WORD_BITS", 18)
     monkeypatch.setattr(insert, "_PACKED_BITS", 20)
-    assert tables(make_db(lines)) == whole
+    monkeypatch.setattr(context_text, "_ID_BASE", 7)
+    assert tables(make_db(lines, blend=False)) == whole
 
 
 @given(st.lists(st.tuples(*[st.integers(-(2**40), 2**40) | st.integers(0, 3)] * 2), min_size=1))
-def test_sorting_agrees_with_python(pairs):
-    order = arrays.sort_order(*np.array(pairs).T)
+@pytest.mark.parametrize("quick", [True, False])
+def test_sorting_agrees_with_python(quick, pairs):
+    with mock.patch.object(arrays, "_has_quick_sort", lambda: quick):
+        order = arrays.sort_order(*np.array(pairs).T)
     assert order.tolist() == sorted(range(len(pairs)), key=pairs.__getitem__)
 
 

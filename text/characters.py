@@ -59,9 +59,9 @@ _SHAPES = _Table(_shape)
 
 def clean(text: str) -> str:
     """Drop invisible characters, turn controls into spaces, and give look-alikes one form."""
-    text = text.translate(_CLEANED)
-    if text.isascii():
+    if text.isascii() and text.isprintable() and "`" not in text:
         return text
+    text = text.translate(_CLEANED)
     # Composing can itself produce a look-alike, as it does for the Greek oxia.
     return unicodedata.normalize("NFC", text).translate(_CLEANED)
 

@@ -19,7 +19,8 @@ LONG = "<long>"
 # Matched against a run's `shape`. A group named after a placeholder becomes that placeholder.
 _TOKEN = re.compile(
     r"""
-      (?P<url> (?: [a-z]{2,8}:// | www\. | mailto: ) .* [^.,;:!?'")\]>] )
+      (?P<plain> [a-z]++ (?! [\w\x01.@:%+'&-] ) )  # tried first, as the commonest
+    | (?P<url> (?: [a-z]{2,8}:// | www\. | mailto: ) .* [^.,;:!?'")\]>] )
     | (?P<email> [a-z0-9] [\w\x01.%+'-]{0,63}+ @ [\w\x01-]++ (?: \. [\w\x01-]++ )* )
     | (?P<site> (?: [a-z0-9] [a-z0-9\x01-]{0,62}+ \. ){1,5}
         (?: (?-i: com|org|net|edu|gov|info|biz|io|ly|tv|fm|uk|de|fi|ru|ca|au|eu|co|ch|fr|nl|app|dev
@@ -48,7 +49,7 @@ _TOKEN = re.compile(
 )
 # Most runs are one word with some punctuation around it.
 _WRAPPED_WORD = re.compile(
-    r"""([("“]{0,3})([A-Za-z]{2,30}(?:['-][A-Za-z]{1,15}){0,2})([,.!?:;")”]{0,5})"""
+    r"""([("“]{0,3})([A-Za-z]{2,30}(?:['’-][A-Za-z]{1,15}){0,2})([,.!?:;")”]{0,5})"""
 )
 # Long enough to be a telephone or account number.
 _MANY_DIGITS = re.compile(r"\d{5}")
@@ -70,7 +71,7 @@ class Tokenizer:
         if wrapped := _WRAPPED_WORD.fullmatch(run):
             lead, word, tail = wrapped.groups()
             before, after = self._wrapping(lead, word.lower() in self._abbreviations, tail)
-            return [*before, word, *after]
+            return [*before, word.replace("’", "'"), *after]
         return [token for piece in clean(run).split() for token in self._piece(piece)]
 
     def sentences(self, text: str) -> Iterator[list[str]]:
@@ -104,7 +105,7 @@ class Tokenizer:
             kind = match.lastgroup
             start, stop = match.span()
             text = token = piece[start:stop]
-            if kind in ("word", "dotted"):
+            if kind in ("plain", "word", "dotted"):
                 if len(text) > MAX_WORD:
                     token = LONG
                 elif kind == "word" and _MANY_DIGITS.search(match[0]):
@@ -127,7 +128,7 @@ class Tokenizer:
             if kind == "stop":
                 ended = token != "." or self._ends_sentence(before, shaped[stop : stop + 1])
             tokens.append(token)
-            before = text if kind in ("word", "dotted", "num", "time") else ""
+            before = text if kind in ("plain", "word", "dotted", "num", "time") else ""
         if ended:
             tokens.append(END)
         return tokens

@@ -43,16 +43,17 @@ _ENDINGS = {
 }
 # Roots that are profane in any word, and what the lists miss.
 _ROOTS = {
-    "en": r"""fuck | fukk | fck | ^f+u+c+k | shit(?!ake|z|su) | bitch | ^nigg(?!l|ard) | whore
+    "en": r"""fuck | fukk | fck | ^f+u+c+k | shit | bitch | ^nigg | whore
         | ^slut | ^fag(?:s|g.*)?$ | ^piss(?:e[srd]|y|in)?$ | ^porn | ^cunt | dickhead | ^goddamn?
         | ^masturbat | ^douchebag | ^wank(?:ers?)$ | ^(?:bad|dumb|fat|smart|kick)ass | ^raped$
         | ^pussies$ | ^dykes?$ | asshol""",
-    "de": r"schei(?:ß|ss)(?!e?r?nte) | ^(?:ver|ge)?fick | ^(?:ver)?arsch | wichs | fotze | ^huren",
+    "de": r"schei(?:ß|ss) | ^(?:ver|ge)?fick | ^(?:ver)?arsch | wichs | fotze | ^huren",
     "fi": r"vittu | ^vitu[nstil] | ^paska | ^perkele | ^saatan | ^kyrp | ^huor[ai] | ^helvet[it]",
     "ru": r"""^(?:на|по|о|а|за|до|ни)?ху[йеёяи] | пизд | ^бля(?:$|д|т) | ^сук[аиуе]$ | ^пид[оа]р
         | ^(?:на|по|за|вы|у|до|от|про|раз|съ|долбо)?ъ?[её]б(?:$|[алнуиёе])
         | ^муда[кч] | ^говн | ^жоп""",
 }
+_INNOCENT = re.compile("shit(?:ake|z|su)|^nigg(?:l|ard)")
 
 # Function words only: the published English list also holds words such as "home" and "work".
 _ENGLISH_STOP_WORDS = """
@@ -106,12 +107,14 @@ class Profanity:
         listed = {fold(word) for word in _listed_profanity(language) if is_word(word)}
         ordinary = set(_ORDINARY.get(language, "").split())
         endings = ("", *_ENDINGS.get(language, ()))
-        self._words = {word + end for word in listed - ordinary for end in endings} - ordinary
+        self.words = {word + end for word in listed - ordinary for end in endings} - ordinary
         # The commonest English swear words are at home in every language.
-        self._root = re.compile(_ROOTS.get(language, "fuck") + "|fuck|^(?:bull)?shit$", re.VERBOSE)
+        self.roots = "".join(f"{_ROOTS.get(language, 'fuck')} | fuck | ^(?:bull)?shit$".split())
+        self._has_root = re.compile(self.roots).search
 
     def __contains__(self, word: object) -> bool:
-        return word in self._words or self._root.search(str(word)) is not None
+        text = str(word)
+        return text in self.words or bool(self._has_root(text) and not _INNOCENT.search(text))
 
 
 def _listed_profanity(language: str) -> list[str]:

@@ -1,0 +1,34 @@
+"""Running a whole process, and measuring it."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+NEXTWORD = Path(sys.executable).with_name("nextword")
+_PEAK_UNIT = 1 if sys.platform == "darwin" else 1024  # of ru_maxrss, in bytes
+
+
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+    output: bytes
+
+
+def run(*command: object, env: dict[str, str] | None = None) -> Run:
+    started = time.perf_counter()
+    with subprocess.Popen(
+        list(map(str, command)),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | (env or {}),
+    ) as process:
+        output = process.stdout.read() if process.stdout else b""
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    if status:
+        sys.exit(f"This failed: {' '.join(map(str, command))}")
+    return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _PEAK_UNIT / 1e6, output)
