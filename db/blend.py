@@ -6,7 +6,6 @@ The candidates share their joint Kneser-Ney probability in those proportions.
 """
 
 from collections.abc import Collection
-from functools import cached_property
 from math import exp, log1p
 from operator import itemgetter, mul
 from typing import NamedTuple
@@ -19,7 +18,7 @@ from nextword.db.method import Method, Question, Ranked
 from nextword.db.store import Store, Word, as_json
 from nextword.text.cursor import Cursor
 from nextword.text.tokens import UNKNOWN_ID, is_word, match_key
-from nextword.text.wordlists import Profanity
+from nextword.text.wordlists import profanity
 
 FROM_MODEL = 12
 FROM_TEXT = 3
@@ -91,17 +90,19 @@ class Blend(Method):
         cursor, first, last = question
         key = match_key(cursor.prefix)
         found = []
-        for token, count in history.counts.items():
+        # With no letter typed, a word that makes no known pair cannot pass a full list of others.
+        is_open = key or len(taken) != FROM_MODEL
+        for token in history.counts if is_open else history.after_last:
             if word := self.store.find(token):
                 if word.id is None or not first <= word.id <= last or word.id in taken:
                     continue
             elif not (is_word(token) and match_key(token).startswith(key)):
                 continue
-            rarity = count / (word.occurrences or 1 if word else 0.5)
+            rarity = history.counts[token] / (word.occurrences or 1 if word else 0.5)
             found.append((token in history.after_last, rarity, token, word))
         found.sort(reverse=True)
         return [
-            word or history.new_word(token, token in self._profanity)
+            word or history.new_word(token, token in profanity(self.store.language))
             for *_, token, word in found[:FROM_TEXT]
         ]
 
@@ -148,7 +149,3 @@ class Blend(Method):
             text in history.tokens[-2:],
             word.id is None,
         )
-
-    @cached_property
-    def _profanity(self) -> Profanity:
-        return Profanity(self.store.language)

@@ -58,7 +58,8 @@ class Classic(Method):
         return {id: score for id, score, _ in self.store.connection.execute(self._sql, parameters)}
 
     def _parameters(self, context: tuple[str, ...]) -> dict[str, Any]:
-        return self.store.suffixes(context) | self._constants | {"length": len(context)}
+        length = min(len(context), self.store.order - 1)
+        return self.store.suffixes(context) | self._constants | {"length": length}
 
 
 class LongestMatch(Classic):

@@ -8,11 +8,6 @@ from typing import Any
 from nextword.db.format import COST_SCALE, query
 from nextword.db.method import Method, Question, Ranked
 from nextword.db.store import Store, Word, as_json
-from nextword.text.cursor import CursorReader
-from nextword.text.tokens import fold
-
-# Enough to reach the longest context across any usual amount of punctuation.
-_WIDE_CONTEXT = 24
 
 
 class KneserNey(Method):
@@ -77,20 +72,14 @@ class KneserNey(Method):
     def _best_anywhere(self, first: int, last: int, k: int) -> tuple[str, float]:
         parameters = {"first": first, "last": last, "rows": k}
         rows = self.store.connection.execute(query("anywhere"), parameters).fetchall()
-        return "{" + ",".join([f'"{id}":{cost}' for id, cost in rows]) + "}", rows[-1][1] if len(
-            rows
-        ) == k else inf
+        members = ",".join([f'"{id}":{cost}' for id, cost in rows])
+        return f"{{{members}}}", rows[-1][1] if len(rows) == k else inf
 
 
 class Imported(KneserNey):
     """Another toolkit's model, where a longer context may make a word less likely."""
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self._reader = CursorReader(store.language, _WIDE_CONTEXT)
-
     def best(self, question: Question, k: int) -> dict[int, int]:
-        question = self._widened(question)
         # A word's lowest cost is now only a bound, so read on until none unread can do better.
         depth = 2 * k
         while True:
@@ -100,16 +89,3 @@ class Imported(KneserNey):
             if len(bounds) < depth or best[-1] <= max((c, word) for word, c in bounds.items()):
                 return {word: cost for cost, word in best}
             depth *= 4
-
-    def terms(self, question: Question, word: Word) -> dict[str, float]:
-        return super().terms(self._widened(question), word)
-
-    def _widened(self, question: Question) -> Question:
-        """Look further back where punctuation that the model skips took up the context."""
-        cursor = question.cursor
-        if all(map(self.store.known_as, cursor.context)):
-            return question
-        wide = (*self._reader.after(cursor.text).context, *map(fold, cursor.unfinished))
-        if wide[-len(cursor.context) :] != cursor.context:
-            return question
-        return question._replace(cursor=cursor._replace(context=wide))

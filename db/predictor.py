@@ -1,7 +1,6 @@
 """Text in, suggestions out."""
 
 import os
-import sqlite3
 import threading
 from collections.abc import Iterator
 from functools import partial
@@ -10,7 +9,7 @@ from types import TracebackType
 from typing import Self
 
 from nextword.db.classic import DEFAULT_FACTOR
-from nextword.db.format import damaged
+from nextword.db.format import raise_if_damaged
 from nextword.db.letters import Letters
 from nextword.db.method import Question
 from nextword.db.methods import Methods
@@ -19,7 +18,7 @@ from nextword.db.phrases import with_phrases
 from nextword.db.ranker import Ranker
 from nextword.db.store import Store
 from nextword.db.suggestion import Suggestion
-from nextword.errors import ModelError, OptionError
+from nextword.errors import ModelError, NextwordError, OptionError
 from nextword.text.casing import spell
 from nextword.text.cursor import Cursor, CursorReader
 from nextword.text.tokens import END, START, STOPS
@@ -32,6 +31,7 @@ class _Guard:
 
     def __init__(self, store: Store) -> None:
         self._path = store.path
+        self._connection = store.connection
         self._lock = threading.RLock()
         self.closed = False
 
@@ -42,9 +42,11 @@ class _Guard:
             raise ModelError(f"{self._path} has been closed. Open a new Model.")
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        self._lock.release()
-        if kind is sqlite3.DatabaseError:
-            raise damaged(self._path, error) from error
+        try:
+            if isinstance(error, Exception) and not isinstance(error, NextwordError):
+                raise_if_damaged(self._path, self._connection, error)
+        finally:
+            self._lock.release()
 
 
 class Predictor:
@@ -53,7 +55,7 @@ class Predictor:
     def __init__(self, path: str | os.PathLike[str], personal_file: Path | None = None) -> None:
         self.store = Store(path)
         self.path = self.store.path
-        self.reader = CursorReader(self.store.language, self.store.order - 1)
+        self.reader = CursorReader(self.store.language, self.store.context_length)
         self.guard = _Guard(self.store)
         self.methods = Methods(self.store)
         self._personal = Reader(personal_file) if personal_file else None
@@ -142,7 +144,7 @@ class Predictor:
         """Each token of `text` with its probability; None for one that the model lacks."""
         for sentence in self.reader.tokenizer.sentences(text):
             for place, token in enumerate(sentence[1:], 1):
-                context = tuple(sentence[max(place - self.store.order + 1, 0) : place])
+                context = tuple(sentence[max(place - self.store.context_length, 0) : place])
                 with self.guard:
                     model, word = self.methods.probability_model(method), self.store.find(token)
                     chance = (

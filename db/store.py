@@ -49,6 +49,9 @@ class Store:
         self.order: int = self.settings["order"]
         self.language: str = self.settings["language"]
         self.has_counts: bool = self.settings["counts"]
+        # How many tokens a query reads: enough to tell a sentence's start in any order, and in an
+        # imported model to reach the longest context across the punctuation that it skips.
+        self.context_length = max(self.order - 1, 3) if self.has_counts else 24
         [(last,)] = self.connection.execute("SELECT max(id) FROM word")
         self.all_words: tuple[int, int] = (self.settings["first_word"], last)
         self.word = lru_cache(_CACHED)(self._word)
@@ -103,7 +106,7 @@ class Store:
         return [Seen(word, lengths[id], cost, n) for id, word, cost, n in self.rows(chain, words)]
 
     def _as_counted(self, context: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(filter(None, map(self.known_as, context)))
+        return tuple(filter(None, map(self.known_as, context)))[1 - MAX_ORDER :]
 
     def _find_chain(self, context: tuple[str, ...]) -> Chain:
         chain = self._chain(context[1:]) if context else Chain()

@@ -80,7 +80,7 @@ def _tune_shares(model: Predictor, texts: list[str], progress: Progress) -> list
                 word = store.find(token)
                 if not word or not word.id:
                     continue
-                context = tuple(sentence[max(place - store.order + 1, 0) : place])
+                context = tuple(sentence[max(place - store.context_length, 0) : place])
                 counts = {
                     row.length: row.occurrences or 0 for row in store.seen(context, [word.id])
                 }

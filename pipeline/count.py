@@ -159,9 +159,8 @@ class _Counter:
         left, words = columns[1].take(rows), columns[0].take(rows)
         going_on: Ints = np.zeros(1, np.int64)  # the contexts whose rows are still here
         parents: Ints = np.zeros(len(rows), np.int32)  # for each row, its place in those
-        suffixes: Ints | None = (
-            None  # for each row, its n-gram in the level above, or one past them
-        )
+        # The level above, and for each row its n-gram there: one past the last if it has no row.
+        shorter: tuple[Level, Ints] | None = None
         for length in range(1, len(columns)):
             new_context = changes(parents, left)
             # What a slice sees once may be seen again in another.
@@ -170,12 +169,13 @@ class _Counter:
             first_ngrams = np.flatnonzero(new_context.take(groups.starts))
             context_starts = groups.starts.take(first_ngrams)
             distinct = run_lengths(first_ngrams, len(groups.starts))
-            if suffixes is not None:
-                found = np.bincount(suffixes.take(groups.starts), minlength=len(level.word) + 1)
-                level.extensions = found[:-1]
+            if shorter:
+                above, suffixes = shorter
+                found = np.bincount(suffixes.take(groups.starts), minlength=len(above.word) + 1)
+                above.extensions = found[:-1]
             elif not is_slice:
                 self.followers = words.take(groups.starts)
-            level: Level = Level(
+            level = Level(
                 parent=going_on.take(parents.take(context_starts)),
                 context_word=left.take(context_starts),
                 total=groups.sizes(context_starts),
@@ -200,7 +200,8 @@ class _Counter:
             left = columns[length + 1].take(rows.take(staying))
             order = sort_order(parents, left)
             staying, left = staying.take(order), left.take(order)
-            rows, words, suffixes = (c.take(staying) for c in (rows, words, groups.places()))
+            rows, words = rows.take(staying), words.take(staying)
+            shorter = level, groups.places().take(staying)
 
     def prune(self, levels: list[Level], first: int) -> list[Kept]:
         """Tally the rare n-grams of `levels[first:]`, then drop those under the minimum count."""

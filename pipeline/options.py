@@ -8,7 +8,7 @@ from nextword.db.format import MAX_ORDER
 from nextword.errors import OptionError
 
 MEGABYTE = 10**6
-LEAST_MEMORY = 500 * MEGABYTE
+LEAST_MEMORY = 200 * MEGABYTE
 LEAST_SIZE = MEGABYTE // 2
 _BYTES_PER_WORD = 140
 _BYTES_PER_CORPUS_WORD = 12

@@ -14,15 +14,14 @@ import pyarrow as pa
 
 from nextword.pipeline.arrays import Ints, sum_by
 from nextword.pipeline.encode import Chunk
-from nextword.pipeline.options import show_size
+from nextword.pipeline.memory import check_partition
 from nextword.pipeline.spill import plan_buckets, read_bucket, write_buckets
-from nextword.pipeline.workers import Shared, needs_memory
+from nextword.pipeline.workers import Shared
 from nextword.text.tokens import END_ID, START_ID
 
 # Small enough for the processor's cache, and large enough to be read in few pieces.
 PARTITION_ROWS = 400_000
 MOST_PARTITIONS = 4000
-MEMORY_PER_ROW = 200
 
 Piece = tuple[int, Ints]  # a source, and some of its windows
 
@@ -41,7 +40,6 @@ class Partitions(NamedTuple):
     order: int
     target_rows: int
     memory: int
-    """What one task may use."""
 
     def pieces(self, partition: int) -> Iterator[Piece]:
         for chunk in self.chunks:
@@ -82,17 +80,10 @@ class Partitions(NamedTuple):
                 waiting.append(_distinct(Windows(rows, np.full(len(rows), source), None)))
                 if _size(waiting[1:]) > max(self.target_rows, _size(waiting[:1])):
                     waiting = [_distinct(_concatenate(waiting))]
-                    self._check_memory(_size([*done, *waiting]))
+                    check_partition(self.memory, _size([*done, *waiting]))
             done.append(_distinct(_concatenate(waiting)))
-            self._check_memory(_size(done))
+            check_partition(self.memory, _size(done))
         return _concatenate(done)
-
-    def _check_memory(self, rows: int) -> None:
-        if rows * MEMORY_PER_ROW > self.memory:
-            raise needs_memory(
-                "One pair of words occurs in too many different phrases for the memory.",
-                show_size(16 * rows * MEMORY_PER_ROW),
-            )
 
 
 def target_rows(tokens: int) -> int:

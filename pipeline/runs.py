@@ -10,15 +10,14 @@ import pyarrow.compute as pc
 
 from nextword.pipeline.arrays import Ints, offsets, sum_by
 from nextword.pipeline.encode import Chunk, Runs
-from nextword.pipeline.options import MEGABYTE, BuildOptions, show_size
-from nextword.pipeline.workers import needs_memory, save
+from nextword.pipeline.memory import check_vocabulary
+from nextword.pipeline.options import BuildOptions
+from nextword.pipeline.workers import save
 from nextword.text.tokenizer import Tokenizer
 from nextword.text.tokens import RESERVED, START
 
 _BLOCK = 50_000
 _TOKENS = pa.list_(pa.large_string())
-_BASE_MEMORY = 350 * MEGABYTE
-_MEMORY_PER_RUN = 200
 
 
 class Forms(NamedTuple):
@@ -57,6 +56,7 @@ class RunTable:
         tokens = [pa.array(RESERVED, pa.large_string()), *(block.flatten() for block in blocks)]
         del blocks
         text, numbers = _distinct(tokens)
+        self._check_memory(len(text))
         run_forms = np.concatenate(numbers[1:])
         counts = sum_by(run_forms, np.repeat(self._counts, lengths), len(text))
         return Forms(text, counts, offsets(lengths), run_forms)
@@ -64,23 +64,18 @@ class RunTable:
     def _merge(self) -> None:
         known = len(self._runs)
         self._runs, numbers = _distinct([self._runs, *(runs.distinct for _, runs in self._waiting)])
-        self._check_memory()
         self._counts = np.pad(self._counts, (0, len(self._runs) - known))
         for (chunk, runs), own in zip(self._waiting, numbers[1:], strict=True):
             save(chunk.file("distinct"), own)
             np.add.at(self._counts, own, runs.counts)
         self._waiting.clear()
+        self._check_memory()
         for start in range(known, len(self._runs), _BLOCK):
             block = pa.concat_arrays([self._runs[start : start + _BLOCK]])  # a slice pins the whole
             self._tokenized.append(self._thread.submit(_tokenize, block, self._options.language))
 
-    def _check_memory(self) -> None:
-        needed = _BASE_MEMORY + _MEMORY_PER_RUN * len(self._runs)
-        if needed > self._options.memory:
-            raise needs_memory(
-                f"The text has over {len(self._runs):,} distinct words, too many for the memory.",
-                show_size(2 * needed),
-            )
+    def _check_memory(self, forms: int = 0) -> None:
+        check_vocabulary(self._options, int(self._counts.sum()), len(self._counts), forms)
 
 
 def _distinct(arrays: list[pa.Array]) -> tuple[pa.Array, list[Ints]]:

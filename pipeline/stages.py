@@ -77,6 +77,8 @@ def encode_corpus(
         facts[source - 1].set_counts(counts - before)
     counts[START_ID] = forms.counts[: END_ID + 1].sum()  # at most
     spelling = choose_spellings(vocabulary, forms.text, form_words, forms.counts, mid_sentence)
+    del forms
+    pa.default_memory_pool().release_unused()
     return Encoded(all_chunks, facts, vocabulary, spelling, counts)
 
 
@@ -130,7 +132,7 @@ def count_corpus(
         progress("Encoding", len(corpus.chunks) + chunk.number + 1, 2 * len(corpus.chunks))
     counts[: END_ID + 1] = sum(source.sentences for source in corpus.sources)
 
-    partitions = Partitions(corpus.chunks, order, target, options.memory // 2 // workers.count)
+    partitions = Partitions(corpus.chunks, order, target, options.memory)
     rare = np.zeros((2, order + 1, MOST_DISCOUNTED + 2), np.int64)
     # With no context to go by, Kneser-Ney uses plain counts.
     predecessors = counts.copy() if order == 1 else np.zeros_like(counts)

@@ -1,6 +1,5 @@
 """Where the stages run: on threads, or on a Dask cluster. Tasks meet through scratch files."""
 
-import os
 import pickle
 import uuid
 from collections import deque
@@ -12,13 +11,11 @@ from typing import IO, Any, TypeVar
 
 import numpy as np
 
-from nextword.errors import OptionError
-from nextword.pipeline.options import MEGABYTE, BuildOptions
+from nextword.pipeline.memory import thread_count
+from nextword.pipeline.options import BuildOptions
 from nextword.pipeline.scratch import scratch_folder
 
 T = TypeVar("T")
-
-MEMORY_PER_THREAD = 150 * MEGABYTE
 
 
 class Workers:
@@ -55,9 +52,7 @@ def start_workers(options: BuildOptions, beside_output: Path) -> Iterator[Worker
 
             yield Workers(*stack.enter_context(connect(options.scheduler, scratch)), scratch)
             return
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        # Half the memory is left to the vocabulary.
-        count = max(1, min(cores or 1, options.memory // 2 // MEMORY_PER_THREAD))
+        count = thread_count(options)
         yield Workers(stack.enter_context(threads(count)), count, scratch)
 
 
@@ -69,10 +64,6 @@ def threads(count: int) -> Iterator[Executor]:
         yield executor
     finally:
         executor.shutdown(cancel_futures=True)
-
-
-def needs_memory(cause: str, needed: str) -> OptionError:
-    return OptionError(f"{cause} Build with --memory {needed}, or with less text (--sample).")
 
 
 @contextmanager

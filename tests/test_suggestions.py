@@ -147,3 +147,8 @@ def test_any_text_gets_an_answer(make_model):
             assert suggestion.word[0].isalnum() and suggestion.replaces <= len(text)
 
     check()
+
+
+def test_a_model_of_single_words_still_starts_a_sentence_with_a_capital(make_model):
+    model = make_model("we go, we stay", order=1)
+    assert [words(model.predict(text, 1)) for text in ("", "so")] == [["We"], ["we"]]

@@ -1,5 +1,6 @@
 """What stands before the cursor: the sentence so far, and the word being typed."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -74,7 +75,7 @@ class CursorReader:
                 break
         return tokens
 
-    def _context(self, text: str, unfinished: "tuple[str, ...] | list[str]") -> tuple[str, ...]:
+    def _context(self, text: str, unfinished: Sequence[str]) -> tuple[str, ...]:
         line = text[max(text.rfind("\n"), text.rfind("\r")) + 1 :]
         tokens = list(unfinished)
         length = self._length

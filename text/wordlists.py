@@ -6,6 +6,7 @@ and stopwordsiso (MIT). Here they gain inflections and lose ordinary words.
 
 import json
 import re
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -115,6 +116,9 @@ class Profanity:
     def __contains__(self, word: object) -> bool:
         text = str(word)
         return text in self.words or bool(self._has_root(text) and not _INNOCENT.search(text))
+
+
+profanity = cache(Profanity)
 
 
 def _listed_profanity(language: str) -> list[str]:

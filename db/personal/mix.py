@@ -7,7 +7,7 @@ among those is taken as 0. The constants were fitted on held-out speeches.
 """
 
 from collections.abc import Collection
-from functools import cache, cached_property, lru_cache
+from functools import lru_cache
 from math import cbrt
 from typing import NamedTuple
 
@@ -16,15 +16,14 @@ from nextword.db.method import Ranked
 from nextword.db.personal.reader import Row, Snapshot
 from nextword.db.sieve import Sieve
 from nextword.db.store import Store, Word
-from nextword.text.cursor import Cursor, CursorReader
+from nextword.text.cursor import Cursor
 from nextword.text.tokens import START
 from nextword.text.typos import is_misspelling_of
-from nextword.text.wordlists import Profanity
+from nextword.text.wordlists import profanity
 
 CANDIDATES = 8
 LEADERS = 5
 _CACHED = 1 << 15
-_profanity = cache(Profanity)
 
 
 class Level(NamedTuple):
@@ -114,8 +113,6 @@ class Mix:
     def _levels(self, cursor: Cursor) -> list[tuple[str, Level]]:
         """The contexts that the user has written, shortest first."""
         tokens = cursor.context
-        if self._store.order < 3:  # then the cursor holds too few
-            tokens = self._reader.after(" ".join((cursor.text, *cursor.unfinished))).context
         levels = [("", ANYWHERE)]
         if self.own.total_after(last := tokens[-1]):
             levels.append((last, AT_START if last == START else AFTER_ONE))
@@ -144,7 +141,7 @@ class Mix:
         for row in self.own.leaders(context, key):
             text = row.word
             word = self._store.find(text) or Word(
-                None, text, text, text in _profanity(language), None
+                None, text, text, text in profanity(language), None
             )
             if not sieve.passes(word):
                 continue
@@ -160,7 +157,3 @@ class Mix:
             if len(leaders) == depth:
                 break
         return leaders
-
-    @cached_property
-    def _reader(self) -> CursorReader:
-        return CursorReader(self._store.language, 2)
