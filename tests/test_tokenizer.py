@@ -67,6 +67,27 @@ def test_tokens(language, text, tokens):
     assert Tokenizer(language).run(text) == tokens.split()
 
 
+@pytest.mark.parametrize(
+    ("token", "texts"),
+    [
+        ("<url>", "s3://bucket/key postgresql://jo:secret@host/db chrome-extension://abc/page"),
+        ("<url>", "example.com:8080/path localhost:8080/path 192.168.1.1/admin example.com#part"),
+        ("<url>", "jo.co.nz jo.com.br jo_lee.com/a jo.xyz www2.jo.se a.b.c.d.e.f.com/x"),
+        ("<email>", "jo&al@example.com jo=lee@example.com jo.lee＠example.com"),
+        ("<handle>", "＠jo"),
+        ("<hashtag>", "＃tag"),
+    ],
+)
+def test_no_part_of_an_address_is_left(token, texts):
+    assert Tokenizer().run(texts) == [token] * len(texts.split())
+
+
+def test_terminal_codes_leave_nothing():
+    text = "\x1b[32mI\x1b[0m \x1b[1;31m\x1b[Ksaw\x1b(B\x1b[m re\x1b[38;5;9md"
+    assert Tokenizer().run(text) == ["I", "saw", "red"]
+    assert CursorReader("en", 4).within(text).prefix == "red"
+
+
 @given(any_text)
 def test_text_reads_the_same_whole_or_a_run_at_a_time(text):
     tokenizer = Tokenizer()

@@ -1,5 +1,6 @@
 """Unicode, reduced to what the tokenizer must tell apart."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 
@@ -11,8 +12,12 @@ _LOOK_ALIKES = {
     **dict.fromkeys("‐‑−", "-"),
     **dict.fromkeys("–―‒", "—"),
     "…": "...",
+    "＠": "@",
+    "＃": "#",
     "\ufffd": " ",
 }
+# Colours and cursor moves, as in a saved terminal session. Their tails would stick to words.
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-9;:?]*+[A-HJKfhlm]|\(B)")
 
 
 class _Table(dict[int, str]):
@@ -61,6 +66,8 @@ def clean(text: str) -> str:
     """Drop invisible characters, turn controls into spaces, and give look-alikes one form."""
     if text.isascii() and text.isprintable() and "`" not in text:
         return text
+    if "\x1b" in text:
+        text = _TERMINAL_CODE.sub("", text)
     text = text.translate(_CLEANED)
     # Composing can itself produce a look-alike, as it does for the Greek oxia.
     return unicodedata.normalize("NFC", text).translate(_CLEANED)

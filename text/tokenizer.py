@@ -19,14 +19,17 @@ LONG = "<long>"
 # Matched against a run's `shape`. A group named after a placeholder becomes that placeholder.
 _TOKEN = re.compile(
     r"""
-      (?P<plain> [a-z]++ (?! [\w\x01.@:%+'&-] ) )  # tried first, as the commonest
-    | (?P<url> (?: [a-z]{2,8}:// | www\. | mailto: ) .* [^.,;:!?'")\]>] )
-    | (?P<email> [a-z0-9] [\w\x01.%+'-]{0,63}+ @ [\w\x01-]++ (?: \. [\w\x01-]++ )* )
-    | (?P<site> (?: [a-z0-9] [a-z0-9\x01-]{0,62}+ \. ){1,5}
+      (?P<plain> [a-z]++ (?! [\w\x01.@:%+'&=-] ) )  # tried first, as the commonest
+    | (?P<url> (?: [a-z] [a-z0-9+-]{1,24}+ :// | www\d?\. | mailto:
+                 | (?: localhost | \d{1,3}+ (?: \. \d{1,3}+ ){3} ) (?: : \d++ )? / )
+        .* [^.,;:!?'")\]>] )
+    | (?P<email> [a-z0-9] [\w\x01.%+'&=-]{0,63}+ @ [\w\x01-]++ (?: \. [\w\x01-]++ )* )
+    | (?P<site> (?: [a-z0-9] [\w\x01-]{0,62}+ \. ){1,8}
         (?: (?-i: com|org|net|edu|gov|info|biz|io|ly|tv|fm|uk|de|fi|ru|ca|au|eu|co|ch|fr|nl|app|dev
+                  |xyz|(?<=\.co\.)[a-z]{2}|(?<=\.(?:com|org|net|edu|gov)\.)[a-z]{2}
                   |COM|ORG|NET ) (?![\w\x01'])
-          | [a-z]{2,6} (?= /\w ) )
-        (?: [/?] .* [^.,;:!?'")\]>] | / )? )
+          | [a-z]{2,6} (?= (?: : \d++ )? /\w ) )
+        (?: : \d++ )? (?: [/?\#] .* [^.,;:!?'")\]>] | / )? )
     | (?P<handle> @ \w [\w\x01]*+ (?: [.@] \w++ (?= [.@] \w ) | (?-i: \. [a-z]\w*+ ) )* )
     | (?P<hashtag> \# (?= [0-9_]*+ [a-z] ) [\w\x01]++ )
     | (?P<date> (?: \d{4} [-/.] \d\d? [-/.] \d\d? (?: T [\d:]++ Z? )?
