@@ -8,7 +8,7 @@ from nextword.pipeline.options import BuildOptions
 from nextword.pipeline.read import Source
 
 CHUNK_BYTES = 6_000_000
-_UP_TO_LAST_SPACE = re.compile(rb".*[\x00-\x20]", re.DOTALL)
+_UP_TO_LAST_SPACE = re.compile(rb".*[\x00-\x1a\x1c-\x20]", re.DOTALL)
 
 
 def sampled(source: Source, options: BuildOptions) -> Iterator[bytes]:
@@ -16,7 +16,7 @@ def sampled(source: Source, options: BuildOptions) -> Iterator[bytes]:
     if options.sample is None and options.sample_lines is None:
         yield from source.blocks()
         return
-    choices = _choices(source, options)
+    choices = line_choices(source, options)
     keep = next(choices)
     for block in source.blocks():
         kept = []
@@ -28,13 +28,13 @@ def sampled(source: Source, options: BuildOptions) -> Iterator[bytes]:
         yield b"".join(kept)
 
 
-def _choices(source: Source, options: BuildOptions) -> Iterator[bool]:
+def line_choices(source: Source, options: BuildOptions) -> Iterator[bool]:
     """Whether to keep each line in turn."""
     chance = random.Random(options.seed).random
-    if options.sample is not None:
+    wanted = options.sample_lines
+    if wanted is None:
         while True:
-            yield chance() < options.sample
-    wanted = options.sample_lines or 0
+            yield chance() < (options.sample or 1)
     # Selection sampling (Knuth's Algorithm S): exactly that many lines, each equally likely.
     for left in range(sum(block.count(b"\n") for block in source.blocks()), 0, -1):
         keep = chance() * left < wanted

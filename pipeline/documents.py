@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from itertools import compress
 from pathlib import Path
 
 import apsw
 
-from nextword.pipeline.chunks import sampled
+from nextword.pipeline.chunks import line_choices
 from nextword.pipeline.options import BuildOptions
 from nextword.pipeline.read import Source
-from nextword.pipeline.read.lines import to_lines
 from nextword.text.characters import clean
 
 
@@ -18,8 +18,8 @@ def write_documents(
 ) -> None:
     """Lines are stored as the tokenizer cleans them, so that the index sees the same words."""
     for number, source in enumerate(sources, 1):
-        lines = enumerate(map(clean, to_lines(sampled(source, options))), 1)
-        rows = ((number, line, text) for line, text in lines if text.strip())
+        lines = compress(enumerate(source.documents(), 1), line_choices(source, options))
+        rows = ((number, line, text) for line, raw in lines if (text := clean(raw)).strip())
         connection.executemany("INSERT INTO document VALUES (NULL, ?, ?, ?)", rows)
 
 

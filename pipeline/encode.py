@@ -17,6 +17,7 @@ from nextword.pipeline.workers import Shared, restore, save, writing
 from nextword.text.tokens import END_ID
 
 _SPACES = "".join(chr(code) for code in range(33) if code != 10)
+_ESCAPE = 27  # may start a terminal code, which the tokenizer must see whole
 
 
 class Chunk(NamedTuple):
@@ -71,6 +72,8 @@ def split_runs(chunk: Chunk, text: bytes) -> Runs:
     # A run keeps the space after it, so the text needs no copy. A line feed is a run of its own.
     cuts: Flags = np.ones(len(codes) + 1, bool)
     np.less_equal(codes[:-1], 32, out=cuts[1:-1])
+    if _ESCAPE in text:
+        cuts[1:-1][codes[:-1] == _ESCAPE] = False
     cuts[line_feeds] = True
     encoded = _strings(text, np.flatnonzero(cuts)).dictionary_encode()
     runs = encoded.indices.to_numpy()

@@ -91,3 +91,13 @@ def test_a_model_that_fits_loses_nothing(make_db):
 def test_a_size_that_nothing_fits_is_refused(make_db):
     with pytest.raises(nextword.OptionError, match="--max-size must be"):
         make_db("tea", max_size="10KB")
+
+
+@pytest.mark.parametrize("sample", [{"sample": 0.5}, {"sample_lines": 7}])
+def test_sampled_text_keeps_its_line_numbers(make_db, sample):
+    lines = [f"w{number}" for number in range(1, 41)]
+    db = make_db(lines, keep_text=True, **sample)
+    kept = rows(db, "SELECT line, text FROM document")
+    assert 0 < len(kept) < len(lines) and all(text == f"w{line}" for line, text in kept)
+    counted = rows(db, "SELECT text FROM word WHERE kind = 'word'")
+    assert {text for _, text in kept} == {text for (text,) in counted}

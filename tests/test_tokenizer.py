@@ -1,6 +1,7 @@
 import unicodedata
 
 import pytest
+from conftest import rows
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -19,6 +20,8 @@ PIECES = [
     "e\u0301",
     "\u200b",
     "\x00",
+    "\x1b",
+    "\x1b[1m",
     "\x92",
     "\u00a0",
     "😀",
@@ -82,10 +85,12 @@ def test_no_part_of_an_address_is_left(token, texts):
     assert Tokenizer().run(texts) == [token] * len(texts.split())
 
 
-def test_terminal_codes_leave_nothing():
+def test_terminal_codes_leave_nothing(make_db):
     text = "\x1b[32mI\x1b[0m \x1b[1;31m\x1b[Ksaw\x1b(B\x1b[m re\x1b[38;5;9md"
     assert Tokenizer().run(text) == ["I", "saw", "red"]
     assert CursorReader("en", 4).within(text).prefix == "red"
+    counted = rows(make_db(f"{text}\x1b\nsaw\x1b"), "SELECT text FROM word WHERE kind = 'word'")
+    assert sorted(counted) == [("i",), ("red",), ("saw",)]
 
 
 @given(any_text)
