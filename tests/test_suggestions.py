@@ -22,6 +22,8 @@ import nextword
         ("she won\nshe won\nshe won't go", "complete", "she won’", "won't"),
         ("in the garden", "complete", "the Gar", "Garden"),
         ("in the garden", "complete", "the GAR", "GARDEN"),
+        ("die straße", "complete", "die STRAß", "STRASSE"),
+        ("the U.S.A is so so big", "complete", "the U.S", "U.S.A"),
         ("we ask Priya", "complete", "ask pr", "Priya"),
         ("a caf\u00e9\na cafe\u0301", "complete", "a cafe", "café"),
         ("a cafe\na cafe\na café", "complete", "a café", "café"),

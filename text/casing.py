@@ -22,7 +22,7 @@ def spell(usual: str, typed: str, *, starts_sentence: bool) -> str:
         usual = capitalize(usual)
     if not typed or typed.islower():
         return usual
-    if typed.isupper() and sum(map(str.isupper, typed)) > 1:
+    if typed.replace("ß", "").isupper() and sum(map(str.isupper, typed)) > 1:
         return usual.upper()
     capitals = iter([letter.isupper() for letter in typed if letter != "'"])
     return "".join(

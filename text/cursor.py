@@ -56,6 +56,11 @@ class CursorReader:
         if not is_word(last):
             return None
         text, prefix = text[: -len(run)], last[:-1]
+        if run[-2:-1] == "." and prefix == run[-1] and prefix.isalpha():
+            # One more letter would split a word such as U.S at its dot.
+            *before, whole = self._written(run)
+            if is_word(whole):
+                unfinished, prefix = before, whole
         context = self._context(text, unfinished)
         return Cursor(text, tuple(unfinished), context, prefix, _typed_length(run, prefix))
 
