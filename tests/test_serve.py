@@ -66,6 +66,19 @@ def test_datasettes_own_mistakes_are_the_clients_too(client):
     assert client.get("/nowhere").status_code == 404
 
 
+@pytest.mark.parametrize(
+    ("address", "name"),
+    [
+        ("/model/ngrams.json?_next=x", "_next"),
+        ("/model/word?_timelimit=x", "_timelimit"),
+        ("/model.json?sql=select+1&_timelimit=1.5", "_timelimit"),
+    ],
+)
+def test_a_bad_page_or_time_limit_is_named(client, address, name):
+    response = client.get(address)
+    assert response.status_code == 400 and f"{name} must be" in response.text
+
+
 def test_odd_bytes_are_answered(client):
     assert client.get(f"{COMPLETE}?q=%ff%00%ed%a0%80+").status_code == 200
     assert client.post(COMPLETE, content=b"q=\xff").status_code == 400

@@ -4,7 +4,9 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from datasette.handle_exception import handle_exception as error_page
 from datasette.utils import tilde_decode
+from datasette.utils.asgi import BadRequest
 from markupsafe import Markup
 
 from nextword.db.format import check_model, is_model
@@ -94,11 +96,21 @@ def extra_template_vars(datasette: Any, database: str | None) -> dict[str, bool]
 
 
 @hookimpl
-def handle_exception(datasette: Any, request: Any, exception: Any) -> None:
-    """Datasette refuses a bad _sort with a message that names it, but with the status 500."""
-    name = tilde_decode(request.url_vars.get("database", ""))
-    if _model(datasette, name) and getattr(exception, "status", None) == 500:
+def handle_exception(datasette: Any, request: Any, exception: Any) -> Any:
+    """Datasette gives a bad _sort the status 500, and trips over a bad _next or _timelimit."""
+    if not _model(datasette, tilde_decode(request.url_vars.get("database", ""))):
+        return None
+    if getattr(exception, "status", None) == 500:
         exception.status = 400
+    elif isinstance(exception, ValueError | IndexError):
+        if not (request.args.get("_timelimit") or "0").isdecimal():
+            problem = "_timelimit must be a whole number of milliseconds."
+        elif request.args.get("_next"):
+            problem = "_next must be the value that the page before gave."
+        else:
+            return None
+        return error_page(datasette, request, BadRequest(problem))
+    return None
 
 
 @hookimpl
