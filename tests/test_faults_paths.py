@@ -1,6 +1,7 @@
 """Models at awkward paths, and paths that must not be written."""
 
 import os
+import resource
 import shutil
 import subprocess
 
@@ -90,3 +91,16 @@ def test_a_read_only_folder(db, text, unprivileged):
     refusal = unprivileged("predict", "tea", "--db", db).stderr
     assert refusal.startswith(f"Error: Cannot read {db}: Permission denied.")
     db.parent.chmod(0o755)
+
+
+@pytest.mark.parametrize("lines", [200, 20_000])  # within one write buffer, and beyond
+def test_a_full_temporary_folder_is_named(lines):
+    result = subprocess.run(
+        [NEXTWORD, "build", "-"],
+        input="tea is hot\n" * lines,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 1 and "TMPDIR" in result.stderr
+    assert "Traceback" not in result.stderr

@@ -78,8 +78,15 @@ def display_name(path: str | Path) -> str:
 
 def spooled(name: str, pipe: IO[bytes]) -> StoredFile:
     """Keep what came through a pipe, so that it can be read again."""
-    spool = _Spool()
-    shutil.copyfileobj(pipe, spool.file, BLOCK_SIZE)
+    try:
+        spool = _Spool()
+        shutil.copyfileobj(pipe, spool.file, BLOCK_SIZE)
+        spool.file.flush()
+    except OSError as error:
+        raise InputError(
+            f"Cannot copy {name} to the temporary folder: {error.strerror}. "
+            "Set TMPDIR to a folder with room, or save the text and name its file."
+        ) from error
     return StoredFile(name, lambda: io.BufferedReader(_Cursor(spool)), spool.file.tell())
 
 
@@ -88,7 +95,8 @@ class _Spool:
 
     def __init__(self) -> None:
         self.file = tempfile.TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, self.file.close)
+        # Closing the buffer would try again to write what a full disk refused.
+        weakref.finalize(self, self.file.raw.close)
 
 
 class _Cursor(io.RawIOBase):
