@@ -16,7 +16,10 @@ from nextword.pipeline.read.finding import locales, usual_locale
 
 def download(
     url: Annotated[
-        str, typer.Option(help="Where to get the zip archive.")
+        str,
+        typer.Option(
+            metavar="ADDRESS", help="Get a zip archive from elsewhere.", show_default=False
+        ),
     ] = downloading.SWIFTKEY_URL,
     output: Annotated[
         Path | None,

@@ -49,7 +49,7 @@ def stats(
     table: Annotated[
         Statistic | None,
         typer.Argument(
-            metavar="[TABLE]",
+            metavar="TABLE",
             help=f"One of {', '.join(Statistic)}. Without it, the first four.",
             show_default=False,
         ),

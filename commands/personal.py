@@ -20,7 +20,8 @@ from nextword.errors import InputError, ModelError, OptionError
 from nextword.text.spreadsheet import as_text_cell
 from nextword.text.wordlists import language_code
 
-Words = Annotated[list[str], typer.Argument(metavar="WORD", show_default=False)]
+_WORD = typer.Argument(metavar="WORD", help="In any case.", show_default=False)
+Words = Annotated[list[str], _WORD]
 
 
 def learn(
@@ -73,7 +74,7 @@ def learn(
 
 
 def forget(
-    words: Annotated[list[str] | None, typer.Argument(metavar="WORD", show_default=False)] = None,
+    words: Annotated[list[str] | None, _WORD] = None,
     file: Annotated[
         list[Path] | None,
         typer.Option(metavar="PATH", help="Take away all that was learned from this file."),

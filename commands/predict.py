@@ -114,5 +114,5 @@ def _reasons(score: float, why: Explanation) -> list[str]:
         place = f'after "{row.context}"' if row.context else "anywhere"
         counts = f": {row.occurrences:,} of {row.total:,}" if row.total else ""
         lines.append(f"{place}{counts}{' (matched)' * (row == why.matched)}")
-    lines += [f"{name}: {value:.4g}" for name, value in why.terms.items()]
+    lines += [f"{name}: {value:z.4g}" for name, value in why.terms.items()]
     return [f"    {line}" for line in (*lines, why.sql)]

@@ -15,7 +15,7 @@ def report(
     held_out: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[HELD_OUT]...",
+            metavar="HELD_OUT",
             help="Text that the model has not seen, to compare the methods on.",
             show_default=False,
         ),

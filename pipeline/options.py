@@ -39,9 +39,9 @@ class BuildOptions:
             raise OptionError(f"--order must be from 1 to {MAX_ORDER}, not {self.order}.")
         for name in ("min_count", "sample_lines", "vocab"):
             value = getattr(self, name)
-            if value is not None and (not isinstance(value, int) or not 1 <= value < 2**62):
+            if value is not None and (not isinstance(value, int) or not 1 <= value <= 10**18):
                 flag = name.replace("_", "-")
-                raise OptionError(f"--{flag} must be a whole number, 1 or more, not {value}.")
+                raise OptionError(f"--{flag} must be a whole number, from 1 to 10^18, not {value}.")
         for name in ("sample", "coverage"):
             value = getattr(self, name)
             if value is not None and not 0 < value <= 1:

@@ -41,7 +41,7 @@ def write_within(
         if written > size and not taken[least]:
             raise OptionError(
                 f"The model's words and statistics alone take {show_size(written)}. "
-                "Raise --max-size to that, or add --vocab or --no-blend."
+                "Raise --max-size to that, add --vocab or --no-blend, or use fewer sources."
             )
         is_final = written >= size * _CLOSE_ENOUGH or taken[least] == taken[0]
         if written <= size and (is_final or tries > _TRIES_TO_GROW):
