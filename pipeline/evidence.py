@@ -75,13 +75,7 @@ def _count(chunks: Sequence[Chunk], words: Ints, rank_of: Shared) -> Evidence:
 
 
 def _evidence(samples: Sequence[Sample], words: Ints) -> Evidence:
-    share = min(CLUSTERING_TOKENS / sum(len(sample.age) for sample in samples), 1)
-    left, right = (
-        np.concatenate([s.back(back)[: int(len(s.age) * share) + 1] for s in samples])
-        for back in (1, 0)
-    )
-    pairs, counts = tally(left, right)
-    left, right = (column.astype(np.int64) for column in pairs)
+    left, right, counts = _neighbours(samples)
     fine, coarse = (cluster(left, right, counts, len(words), size) for size in (FINE, COARSE))
 
     def own_or_class(own: int) -> Ints:
@@ -97,3 +91,16 @@ def _evidence(samples: Sequence[Sample], words: Ints) -> Evidence:
         np.stack(profiles[:-1]).take(sort_order(words), axis=1),
         rows.take(sort_order(rows[0]), axis=1),
     )
+
+
+def _neighbours(samples: Sequence[Sample]) -> tuple[Ints, Ints, Ints]:
+    """The distinct pairs of neighbours at the start of each sample, and their counts."""
+    share = min(CLUSTERING_TOKENS / sum(len(sample.age) for sample in samples), 1)
+    parts = []
+    for sample in samples:
+        size = int(len(sample.age) * share) + 1
+        pairs, counts = tally(sample.back(1)[:size], sample.back(0)[:size])
+        parts.append(np.array([*pairs, counts], np.int32))
+    left, right, counts = np.hstack(parts)
+    [left, right], counts = tally(left, right, weights=counts)
+    return left.astype(np.int64), right.astype(np.int64), counts

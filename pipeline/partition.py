@@ -86,8 +86,9 @@ class Partitions(NamedTuple):
         return _concatenate(done)
 
 
-def target_rows(tokens: int) -> int:
-    return max(PARTITION_ROWS, tokens // MOST_PARTITIONS)
+def target_rows(tokens: int, min_count: int) -> int:
+    # Unpruned, a window makes many times as many rows, and the load holds several partitions'.
+    return max(PARTITION_ROWS // (4 if min_count == 1 else 1), tokens // MOST_PARTITIONS)
 
 
 def write_windows(chunk: Chunk, earlier: Sequence[Chunk], order: int, plan: Shared) -> int:

@@ -120,7 +120,7 @@ def count_corpus(
     progress: Progress,
 ) -> Counts:
     counts, order = corpus.counts, options.order
-    target = target_rows(int(counts.sum()))
+    target = target_rows(int(counts.sum()), options.min_count)
     partition_of = plan_buckets(counts, target)
     sizes = sum_by(partition_of, counts, 0)
     plan = workers.share(partition_of)

@@ -16,7 +16,7 @@ from nextword.pipeline.arrays import Ints
 from nextword.pipeline.insert import insert, insert_packed
 from nextword.pipeline.workers import threads
 
-_MOST_WAITING = 16
+_MOST_WAITING = 8
 _STAGING_PAGE = 16384  # larger pages split less often
 
 
