@@ -7,31 +7,20 @@ Each command is a whole process, start-up included. Scratch files go to TMPDIR.
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
-NEXTWORD = Path(sys.executable).with_name("nextword")
-PEAK_UNIT = 1 if sys.platform == "darwin" else 1024  # of ru_maxrss, in bytes
+from timing import NEXTWORD, run
 
 
 def measure(name: str, counted: str, *arguments: object) -> None:
     """Run a command, and print its rate in the n-grams that its summary calls `counted`."""
-    started = time.perf_counter()
-    command = [NEXTWORD, *map(str, arguments), "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        if status:
-            sys.exit(f"{name} failed.")
-        summary = json.loads(process.communicate()[0])
-    ngrams, cpu = summary[counted], usage.ru_utime + usage.ru_stime
+    seconds, cpu, peak, output = run(NEXTWORD, *arguments, "--json")
+    summary = json.loads(output)
+    ngrams = summary[counted]
     print(
         f"{name:<16}{ngrams:>12,}{seconds:>9.1f}{cpu:>8.1f}{ngrams / seconds:>12,.0f}"
-        f"{usage.ru_maxrss * PEAK_UNIT / 1e6:>9.0f}{summary['bytes'] / 1e6:>9.0f}"
+        f"{peak:>9.0f}{summary['bytes'] / 1e6:>9.0f}"
     )
 
 

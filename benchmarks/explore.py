@@ -18,10 +18,11 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import urlencode
 
+from timing import NEXTWORD
+
 import nextword
 from nextword.commands.terminal import print_table
 
-NEXTWORD = str(Path(sys.executable).with_name("nextword"))
 RUNS = 3
 CLIENTS = 20
 SENTENCE = "thanks for the help and i hope that we can see you at the end of the week"
