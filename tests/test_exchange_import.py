@@ -136,7 +136,7 @@ def test_numbers_and_trailing_punctuation_are_read_as_typing_them_would_be(impor
 
 
 def test_tokens_that_no_text_gives_never_reach_the_model(shell, tmp_path):
-    odd = ["\x1b[31mred", "be\x07ll", "<sil>", "new_york", "'s", "\u202e", "a\x0bb", "\\end\\"]
+    odd = ["\x1b]0;red", "be\x07ll", "<sil>", "new_york", "'s", "\u202e", "a\x0bb", "\\end\\"]
     arpa = {"tea": -2, "is": -3, "\u202ehot\x00": -4} | dict.fromkeys(odd, -1)
     arpa |= {f"tea {token}": -0.1 for token in odd} | {f"{token} is": -0.1 for token in odd}
     (tmp_path / "odd.arpa").write_text(arpa_text(arpa) + "padding\n" * 100, encoding="utf-8")
