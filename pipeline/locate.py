@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nextword.db.format import FORMAT_VERSION
 from nextword.db.home import data_folder, default_model
+from nextword.errors import ModelError
 
 
 def locate_model(
@@ -25,5 +26,8 @@ def locate_model(
             "Building the starter model from chat messages. This happens once.\n"
             "For a model of your own text, run: nextword build FILE..."
         )
-        build_starter(starter)
+        try:
+            build_starter(starter)
+        except ModelError as error:
+            raise ModelError(f"{error} NEXTWORD_HOME chooses the data folder.") from error
     return starter

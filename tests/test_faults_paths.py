@@ -104,3 +104,8 @@ def test_a_full_temporary_folder_is_named(lines):
     )
     assert result.returncode == 1 and "TMPDIR" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_a_first_run_that_cannot_write_says_how_to_move(shell, text):
+    said = shell("predict", "tea", ok=False, env={"NEXTWORD_HOME": str(text)}).stderr
+    assert "Cannot write" in said and "NEXTWORD_HOME" in said
