@@ -55,7 +55,8 @@ def evaluate(
         return
 
     rows = []
-    for source in dict.fromkeys(result.source for result in results):
+    sources = list(dict.fromkeys(result.source for result in results))
+    for source in sources if len(sources) > 2 else [None]:
         compared = [result.measures for result in results if result.source == source]
         for name, label in _LABELS.items():
             cells = [

@@ -73,7 +73,8 @@ class Blend(Method):
     def terms(self, question: Question, word: Word) -> dict[str, float]:
         history = History(question.cursor, self._profiles)
         [(_, terms)] = self._weigh(question.cursor, history, self._with_costs(question, [word]))
-        return {n: w * term for n, w, term in zip(TERMS, self._weights, terms, strict=True)}
+        weighted = zip(TERMS, self._weights, terms, strict=True)
+        return {name: weight * term if term else 0.0 for name, weight, term in weighted}
 
     def candidates(self, question: Question, k: int = FROM_MODEL) -> list[Candidate]:
         history = History(question.cursor, self._profiles)

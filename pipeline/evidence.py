@@ -57,7 +57,7 @@ def start_evidence(corpus: Encoded, workers: Workers) -> Future[Evidence]:
 
 def write_evidence(connection: apsw.Connection, evidence: Evidence, max_size: int | None) -> None:
     if max_size is not None:
-        evidence = evidence.within(max_size // 5)
+        evidence = evidence.within(max_size // 7)
     insert(connection, "word_profile", list(evidence.word_profile))
     insert_packed(connection, "association", evidence.association)
 
