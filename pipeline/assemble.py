@@ -6,7 +6,6 @@ from typing import NamedTuple
 from nextword.db.draft import Draft, write_settings
 from nextword.pipeline.documents import index_documents, write_documents
 from nextword.pipeline.evidence import start_evidence, write_evidence
-from nextword.pipeline.insert import insert
 from nextword.pipeline.load import load_ngrams
 from nextword.pipeline.options import BuildOptions
 from nextword.pipeline.progress import Progress
@@ -15,7 +14,7 @@ from nextword.pipeline.size import write_within
 from nextword.pipeline.sources import write_sources
 from nextword.pipeline.stages import Counts, Encoded, count_corpus, encode_corpus
 from nextword.pipeline.statistics import TOP, Statistics
-from nextword.pipeline.workers import start_workers
+from nextword.pipeline.workers import start_workers, threads
 from nextword.pipeline.writer import model_writer
 from nextword.text.tokens import UNKNOWN_ID
 
@@ -31,8 +30,8 @@ class Totals(NamedTuple):
 def write_model(
     draft: Draft, sources: Sequence[Source], options: BuildOptions, progress: Progress
 ) -> Totals:
-    with start_workers(options, draft.folder) as workers:
-        corpus = encode_corpus(sources, options, workers, progress)
+    with start_workers(options, draft.folder) as workers, threads(1) as thread:
+        corpus = encode_corpus(sources, options, workers, thread, progress)
         statistics = Statistics(
             corpus.vocabulary,
             corpus.sources,
@@ -46,11 +45,11 @@ def write_model(
 
         def write(counts: Counts) -> int:
             with model_writer(draft) as writer:
-                ngrams = load_ngrams(writer, corpus, counts, workers, progress)
-                progress("Finishing", 0, None)
                 rest, vocabulary = writer.rest, corpus.vocabulary
+                words = vocabulary.word_columns(corpus.spelling.result(), corpus.counts)
+                ngrams = load_ngrams(writer, corpus, counts, words, workers, progress)
+                progress("Finishing", 0, None)
                 write_settings(rest, _settings(options, corpus, counts))
-                insert(rest, "word", vocabulary.word_columns(corpus.spelling, corpus.counts))
                 write_sources(rest, corpus.sources, vocabulary.first_word)
                 statistics.write(rest)
                 if evidence:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from nextword.db.format import ROOT
 from nextword.pipeline.arrays import Ints
@@ -30,9 +31,14 @@ class Part(NamedTuple):
 
 
 def load_ngrams(
-    writer: Writer, corpus: Encoded, counts: Counts, workers: Workers, progress: Progress
+    writer: Writer,
+    corpus: Encoded,
+    counts: Counts,
+    words: Sequence[pa.Array],
+    workers: Workers,
+    progress: Progress,
 ) -> int:
-    """Fill the tables of contexts and n-grams, and say how many n-grams there are."""
+    """Fill the tables of words, contexts and n-grams, and say how many n-grams there are."""
     root, discounts = counts.root, counts.discounts
     order = len(discounts.katz)
     texts = ContextTexts(corpus.vocabulary, order, workers)
@@ -49,7 +55,7 @@ def load_ngrams(
         texts.add(tokens, ids)
         ngrams += int(np.count_nonzero(rows.ngram[-1]))
         progress("Loading", done, len(parts))
-    writer.end_ngrams()
+    writer.end_ngrams(words)
     texts.write(writer.rest, progress)
     return ngrams
 

@@ -1,8 +1,10 @@
 """The stages of a build, run in order over the workers."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +25,7 @@ from nextword.pipeline.sources import SourceFacts
 from nextword.pipeline.spill import plan_buckets
 from nextword.pipeline.statistics import Statistics
 from nextword.pipeline.vocabulary import Vocabulary, choose_spellings, number_tokens
-from nextword.pipeline.workers import Workers, threads
+from nextword.pipeline.workers import Workers
 from nextword.text.tokens import END_ID, OPENERS, START_ID
 
 
@@ -34,7 +36,7 @@ class Encoded:
     chunks: list[Chunk]
     sources: list[SourceFacts]
     vocabulary: Vocabulary
-    spelling: pa.Array
+    spelling: Future[pa.Array]
     counts: Ints
     """How often each token occurs. Boundaries are filled in by `count_corpus`."""
 
@@ -47,10 +49,15 @@ class Counts:
 
 
 def encode_corpus(
-    sources: Sequence[Source], options: BuildOptions, workers: Workers, progress: Progress
+    sources: Sequence[Source],
+    options: BuildOptions,
+    workers: Workers,
+    thread: Executor,
+    progress: Progress,
 ) -> Encoded:
+    """The vocabulary stays in this process, on `thread`."""
     facts = [SourceFacts(number, source.name) for number, source in enumerate(sources, 1)]
-    all_chunks, forms = _read(sources, facts, options, workers, progress)
+    all_chunks, forms = _read(sources, facts, options, workers, thread, progress)
     vocabulary, form_words, is_word = number_tokens(forms.text, forms.counts, options)
     if not is_word.any():
         names = ", ".join(source.name for source in sources[:5])
@@ -76,7 +83,10 @@ def encode_corpus(
             progress("Encoding", chunk.number + 1, 2 * len(all_chunks))
         facts[source - 1].set_counts(counts - before)
     counts[START_ID] = forms.counts[: END_ID + 1].sum()  # at most
-    spelling = choose_spellings(vocabulary, forms.text, form_words, forms.counts, mid_sentence)
+    # Nothing needs the spellings until the end, so the next stage need not wait for them.
+    spelling = thread.submit(
+        choose_spellings, vocabulary, forms.text, form_words, forms.counts, mid_sentence
+    )
     del forms
     pa.default_memory_pool().release_unused()
     return Encoded(all_chunks, facts, vocabulary, spelling, counts)
@@ -87,6 +97,7 @@ def _read(
     facts: Sequence[SourceFacts],
     options: BuildOptions,
     workers: Workers,
+    thread: Executor,
     progress: Progress,
 ) -> tuple[list[Chunk], Forms]:
     all_chunks: list[Chunk] = []
@@ -103,13 +114,12 @@ def _read(
                 yield all_chunks[-1], text
             finished += source.position
 
-    with threads(1) as thread:
-        table = RunTable(options, thread)
-        for number, runs in enumerate(workers.map(split_runs, texts())):
-            chunk = all_chunks[number]
-            facts[chunk.source - 1].characters.add(runs.line_characters)
-            table.add(chunk, runs)
-        return all_chunks, table.forms()
+    table = RunTable(options, thread)
+    for number, runs in enumerate(workers.map(split_runs, texts())):
+        chunk = all_chunks[number]
+        facts[chunk.source - 1].characters.add(runs.line_characters)
+        table.add(chunk, runs)
+    return all_chunks, table.forms()
 
 
 def count_corpus(
@@ -139,14 +149,15 @@ def count_corpus(
     numbers = np.flatnonzero(sizes).tolist() if order > 1 else []
     jobs = ((partitions, n, sizes[n], options.min_count, statistics.rules()) for n in numbers)
     trees = []
-    for counted in workers.map(count_partition, jobs):
+    # A very common word takes as long as many partitions, which should not wait for it.
+    for counted in workers.map(count_partition, jobs, ahead=8):
         trees.append(counted.tree)
         rare += counted.rare
         predecessors[counted.followers] += counted.predecessors
         statistics.add(counted.census)
         progress("Counting", len(trees), len(numbers))
     for chunk in corpus.chunks:
-        chunk.file("windows").unlink(missing_ok=True)
+        workers.submit(Path.unlink, chunk.file("windows"), True)
 
     predecessors[[START_ID, END_ID]] = 0, predecessors[START_ID]
     discounts = estimate_discounts(rare, predecessors)

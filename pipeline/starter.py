@@ -1,8 +1,11 @@
 """The starter model, built once from the Chit-Chat Challenge dataset (BYU, MIT licence)."""
 
+import gc
 from collections import Counter, defaultdict
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from chitchat_dataset import Dataset
@@ -29,7 +32,9 @@ def build_starter(path: Path) -> None:
 
 def _messages() -> dict[str, list[str]]:
     by_sender = defaultdict(list)
-    for conversation in Dataset().values():
+    with _without_collection():
+        conversations = Dataset().values()
+    for conversation in conversations:
         for turn in conversation["messages"]:
             for message in turn:
                 if not _is_spam(message["text"].split()):
@@ -37,14 +42,26 @@ def _messages() -> dict[str, list[str]]:
     return by_sender
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Parsing makes a million objects and no garbage; looking for some would double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _is_spam(words: list[str]) -> bool:
     return len(words) >= 6 and len(set(words)) < 0.4 * len(words)
 
 
 def _shared_words(by_sender: dict[str, list[str]]) -> frozenset[str]:
-    tokenizer = Tokenizer()
-    tokens = cache(lambda run: [fold(token) for token in tokenizer.run(run)])
+    tokens = cache(Tokenizer().run)
     senders: Counter[str] = Counter()
     for texts in by_sender.values():
-        senders.update({token for run in set(" ".join(texts).split()) for token in tokens(run)})
+        runs = set(fold(" ".join(texts)).split())
+        senders.update(set(chain.from_iterable(map(tokens, runs))))
     return frozenset(word for word, count in senders.items() if count >= LEAST_SENDERS)

@@ -30,12 +30,14 @@ class Workers:
     def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
         return self._executor.submit(task, *arguments)
 
-    def map(self, task: Callable[..., T], arguments: Iterable[tuple[Any, ...]]) -> Iterator[T]:
-        """Give the results in order. Few tasks run ahead of the caller, which bounds memory."""
+    def map(
+        self, task: Callable[..., T], arguments: Iterable[tuple[Any, ...]], ahead: int = 2
+    ) -> Iterator[T]:
+        """Give the results in order. Workers stay within `ahead` tasks each, to bound memory."""
         running: deque[Future[T]] = deque()
         for these in arguments:
             running.append(self.submit(task, *these))
-            if len(running) > 2 * self.count:
+            if len(running) > ahead * self.count:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

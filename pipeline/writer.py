@@ -5,11 +5,12 @@ arrive. So most tables grow in files of their own, and are then copied in, which
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 
 import apsw
+import pyarrow as pa
 
 from nextword.db.draft import Draft
 from nextword.pipeline.arrays import Ints
@@ -38,9 +39,11 @@ class Writer:
         self._waiting.append(self._thread.submit(insert_packed, self._ngrams, table, columns))
         self._wait(_MOST_WAITING)
 
-    def end_ngrams(self) -> None:
+    def end_ngrams(self, words: Sequence[pa.Array]) -> None:
+        """The second thread goes on to copy them in, and to fill the table `word`."""
         self._model.execute("UPDATE context SET parent = NULL, word = NULL WHERE id = 0")
         self._waiting.append(self._thread.submit(self._copy_in, self._ngram_file, self._ngrams))
+        self._waiting.append(self._thread.submit(insert, self._model, "word", words))
 
     def finish(self) -> None:
         self._wait(0)

@@ -6,7 +6,6 @@ from nextword.pipeline.arpa.merge import merge
 from nextword.pipeline.arpa.tree import Tree
 from nextword.pipeline.batches import Batches
 from nextword.pipeline.context_text import ContextTexts
-from nextword.pipeline.insert import insert
 from nextword.pipeline.progress import Progress
 from nextword.pipeline.vocabulary import Vocabulary
 from nextword.pipeline.workers import Workers
@@ -34,9 +33,8 @@ def load_records(
             texts.add(tokens, rows.context[0])
             ngrams += len(merged.word)
             progress("Loading", batches.drained, len(batches))
-        writer.end_ngrams()
+        writer.end_ngrams(vocabulary.word_columns(lexicon.spelling, None))
         texts.write(writer.rest, progress)
-        insert(writer.rest, "word", vocabulary.word_columns(lexicon.spelling, None))
         write_settings(writer.rest, _settings(vocabulary, order))
     return ngrams
 
