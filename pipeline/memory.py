@@ -22,6 +22,11 @@ def thread_count(options: BuildOptions) -> int:
     return max(1, min(cores or 1, options.memory // _PER_THREAD))
 
 
+def partitions_ahead(options: BuildOptions) -> int:
+    """A very common word takes as long as many partitions. Given room, they do not wait for it."""
+    return 8 if options.memory >= 4 * _PER_THREAD else 2
+
+
 def check_vocabulary(options: BuildOptions, words: int, runs: int, forms: int) -> None:
     """Of `words` so far, `runs` are distinct with their punctuation and `forms` without."""
     work = min(_WORK + _WORK_FOR_BLEND * options.blend, _WORK_PER_WORD * words)

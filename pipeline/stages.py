@@ -15,6 +15,7 @@ from nextword.pipeline.arrays import Ints, sum_by
 from nextword.pipeline.chunks import chunks, sampled
 from nextword.pipeline.count import MOST_DISCOUNTED, Tree, count_partition
 from nextword.pipeline.encode import Chunk, Spellings, expand_runs, split_runs
+from nextword.pipeline.memory import partitions_ahead
 from nextword.pipeline.options import BuildOptions
 from nextword.pipeline.partition import Partitions, target_rows, write_windows
 from nextword.pipeline.progress import Progress
@@ -149,8 +150,7 @@ def count_corpus(
     numbers = np.flatnonzero(sizes).tolist() if order > 1 else []
     jobs = ((partitions, n, sizes[n], options.min_count, statistics.rules()) for n in numbers)
     trees = []
-    # A very common word takes as long as many partitions, which should not wait for it.
-    for counted in workers.map(count_partition, jobs, ahead=8):
+    for counted in workers.map(count_partition, jobs, partitions_ahead(options)):
         trees.append(counted.tree)
         rare += counted.rare
         predecessors[counted.followers] += counted.predecessors
