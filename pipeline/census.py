@@ -18,7 +18,7 @@ from nextword.pipeline.arrays import (
     run_totals,
     tally,
 )
-from nextword.pipeline.partition import Windows
+from nextword.pipeline.windows import Windows
 from nextword.pipeline.workers import Shared
 
 WHOLE = 0
@@ -87,11 +87,10 @@ class Census:
 class Survey:
     """Adds one set of windows to a census."""
 
-    def __init__(self, census: Census, windows: Windows, columns: Ints) -> None:
+    def __init__(self, census: Census, windows: Windows) -> None:
         self._census = census
         self._windows = windows
-        self._columns = columns
-        self._reach = leading(columns >= census.rules.first_word)
+        self._reach = leading(windows.columns >= census.rules.first_word)
         self._source_starts = np.flatnonzero(changes(windows.source))
 
     def add(self, n: int, groups: Groups) -> None:
@@ -106,7 +105,7 @@ class Survey:
         self._census.repeated.append(np.stack([np.full(len(ngrams), n), sources, counts, ngrams]))
 
         words = np.stack(
-            [column.take(firsts.take(chosen)) for column in self._columns[n - 1 :: -1]]
+            [column.take(firsts.take(chosen)) for column in self._windows.columns[n - 1 :: -1]]
         )
         stop: Flags = np.logical_or.reduce(self._census.rules.stop.array.take(words))
         floor = np.where(stop.take(phrase), floors[1].take(source), floors[0].take(source))

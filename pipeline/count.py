@@ -23,7 +23,7 @@ from nextword.pipeline.arrays import (
     tally,
 )
 from nextword.pipeline.census import Census, CensusRules, Groups, Survey
-from nextword.pipeline.partition import Partitions, Windows, joined
+from nextword.pipeline.windows import Partition, Windows
 from nextword.pipeline.workers import save
 from nextword.text.tokens import START_ID
 
@@ -90,11 +90,9 @@ class Counted(NamedTuple):
     census: Census
 
 
-def count_partition(
-    partitions: Partitions, number: int, size: int, min_count: int, rules: CensusRules
-) -> Counted:
-    counter = _Counter(partitions.order, min_count, Census(rules))
-    folder = partitions.chunks[0].folder
+def count_partition(partition: Partition, min_count: int, rules: CensusRules) -> Counted:
+    counter = _Counter(partition.order, min_count, Census(rules))
+    folder, number = partition.chunks[0].folder, partition.first_bucket
     branches: list[Branch] = []
 
     def save_branch(levels: list[Level]) -> None:
@@ -103,19 +101,18 @@ def count_partition(
         save(path, kept)
         branches.append(Branch(path, sum(len(level.parent) for level in kept)))
 
-    if partitions.is_oversize(size):
+    if partition.is_oversize:
         # One very common word: its bigrams are counted whole, the rest a slice at a time.
-        pairs = ((source, rows[:, :2]) for source, rows in partitions.pieces(number))
-        [head] = counter.levels(partitions.merged(pairs))
-        if partitions.order > 2 and head.context_word[0] != START_ID:
+        [head] = counter.levels(partition.bigrams())
+        if partition.order > 2 and head.context_word[0] != START_ID:
             extensions = np.zeros(counter.followers.max() + 1, np.int64)
-            for windows in partitions.slices(number):
+            for windows in partition.slices():
                 levels = counter.levels(windows, is_slice=True)
                 extensions[levels[0].word] += levels[0].extensions
                 save_branch(levels)
             head.extensions = extensions.take(head.word)
     else:
-        head, *_ = levels = counter.levels(joined(partitions.pieces(number)))
+        head, *_ = levels = counter.levels(partition.whole())
         save_branch(levels)
 
     [kept] = counter.prune([head], first=0)
@@ -135,11 +132,11 @@ class _Counter:
 
     def levels(self, windows: Windows, *, is_slice: bool = False) -> list[Level]:
         """Count every order. A slice's bigrams have been tallied already."""
-        columns = np.ascontiguousarray(windows.rows.T)
+        columns = windows.columns
         # How many rows are long enough for each order from 2, within their sentence.
         reach = np.bincount(leading(columns[1:-1] != START_ID), windows.weight, len(columns) - 1)
         reaching = np.cumsum(reach[::-1])[::-1].astype(np.int64)
-        survey = Survey(self.census, windows, columns)
+        survey = Survey(self.census, windows)
         levels: list[Level] = []
         for n, (level, groups) in enumerate(self._group(columns, windows.weight, is_slice), 2):
             if n > 2 or not is_slice:

@@ -20,9 +20,10 @@ def plan_buckets(sizes: Ints, target: int) -> Ints:
     return buckets.astype(np.min_scalar_type(int(buckets[-1]) + 1))
 
 
-def write_buckets(path: Path, columns: Sequence[Ints], buckets: Ints, count: int) -> None:
-    """Write each row to its bucket. Those of bucket `count` are dropped."""
-    bounds = offsets(np.bincount(buckets, minlength=count)[:count])
+def write_buckets(path: Path, columns: Sequence[Ints], buckets: Ints, count: int) -> Ints:
+    """Write each row to its bucket, and give their sizes. Those of bucket `count` are dropped."""
+    sizes = np.bincount(buckets, minlength=count)[:count]
+    bounds = offsets(sizes)
     order = sort_order(buckets)[: bounds[-1]]
     block = np.empty((min(_BLOCK_ROWS, len(order)), len(columns)), ROW_TYPE)
     with writing(path) as file:
@@ -32,11 +33,13 @@ def write_buckets(path: Path, columns: Sequence[Ints], buckets: Ints, count: int
             for place, column in enumerate(columns):
                 block[: len(rows), place] = column[rows]
             file.write(block[: len(rows)].reshape(-1).data)
+    return sizes
 
 
-def read_bucket(path: Path, bucket: int, width: int) -> Ints:
+def read_bucket(path: Path, bucket: int, width: int, count: int = 1) -> Ints:
+    """The rows of `count` buckets, from that one."""
     with path.open("rb", buffering=0) as file:
         file.seek(8 * bucket)
-        start, stop = np.frombuffer(file.read(16), np.int64).tolist()
+        start, *_, stop = np.frombuffer(file.read(8 * (count + 1)), np.int64).tolist()
         file.seek(start)
         return np.frombuffer(file.read(stop - start), ROW_TYPE).reshape(-1, width)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -11,21 +11,21 @@ import pyarrow as pa
 
 from nextword.errors import InputError
 from nextword.pipeline import encode
-from nextword.pipeline.arrays import Ints, sum_by
+from nextword.pipeline.arrays import Ints
 from nextword.pipeline.chunks import chunks, sampled
 from nextword.pipeline.count import MOST_DISCOUNTED, Tree, count_partition
 from nextword.pipeline.encode import Chunk, Spellings, expand_runs, split_runs
 from nextword.pipeline.memory import partitions_ahead
 from nextword.pipeline.options import BuildOptions
-from nextword.pipeline.partition import Partitions, target_rows, write_windows
+from nextword.pipeline.partition import Plan, plan_partitions, write_windows
 from nextword.pipeline.progress import Progress
 from nextword.pipeline.read import Source
 from nextword.pipeline.runs import Forms, RunTable
 from nextword.pipeline.smooth import Discounts, Smoothed, estimate_discounts, smooth_root
 from nextword.pipeline.sources import SourceFacts
-from nextword.pipeline.spill import plan_buckets
 from nextword.pipeline.statistics import Statistics
 from nextword.pipeline.vocabulary import Vocabulary, choose_spellings, number_tokens
+from nextword.pipeline.windows import Partition
 from nextword.pipeline.workers import Workers
 from nextword.text.tokens import END_ID, OPENERS, START_ID
 
@@ -131,34 +131,40 @@ def count_corpus(
     progress: Progress,
 ) -> Counts:
     counts, order = corpus.counts, options.order
-    target = target_rows(int(counts.sum()), options.min_count)
-    partition_of = plan_buckets(counts, target)
-    sizes = sum_by(partition_of, counts, 0)
-    plan = workers.share(partition_of)
-    tasks = (
-        (c, corpus.chunks[max(c.number - order, 0) : c.number], order, plan) for c in corpus.chunks
-    )
-    for chunk, sentences in zip(corpus.chunks, workers.map(write_windows, tasks), strict=True):
-        corpus.sources[chunk.source - 1].sentences += sentences
-        progress("Encoding", len(corpus.chunks) + chunk.number + 1, 2 * len(corpus.chunks))
+    plan = plan_partitions(counts, options.min_count, workers)
+    sizes = _spill(corpus, plan, order, workers, progress)
     counts[: END_ID + 1] = sum(source.sentences for source in corpus.sources)
+    partitions = [
+        Partition(corpus.chunks, first, sizes[first:stop], order, plan.target_rows, options.memory)
+        for first, stop in pairwise(plan.bounds.tolist())
+        if sizes[first:stop].any()
+    ]
 
-    partitions = Partitions(corpus.chunks, order, target, options.memory)
     rare = np.zeros((2, order + 1, MOST_DISCOUNTED + 2), np.int64)
     # With no context to go by, Kneser-Ney uses plain counts.
     predecessors = counts.copy() if order == 1 else np.zeros_like(counts)
-    numbers = np.flatnonzero(sizes).tolist() if order > 1 else []
-    jobs = ((partitions, n, sizes[n], options.min_count, statistics.rules()) for n in numbers)
+    jobs = ((partition, options.min_count, statistics.rules()) for partition in partitions)
     trees = []
     for counted in workers.map(count_partition, jobs, partitions_ahead(options)):
         trees.append(counted.tree)
         rare += counted.rare
         predecessors[counted.followers] += counted.predecessors
         statistics.add(counted.census)
-        progress("Counting", len(trees), len(numbers))
+        progress("Counting", len(trees), len(partitions))
     for chunk in corpus.chunks:
         workers.submit(Path.unlink, chunk.file("windows"), True)
 
     predecessors[[START_ID, END_ID]] = 0, predecessors[START_ID]
     discounts = estimate_discounts(rare, predecessors)
     return Counts(trees, discounts, smooth_root(counts, predecessors, discounts))
+
+
+def _spill(corpus: Encoded, plan: Plan, order: int, workers: Workers, progress: Progress) -> Ints:
+    """Write every window to its bucket, and give their sizes."""
+    chunks, sizes = corpus.chunks, np.zeros(plan.bounds[-1], np.int64)
+    tasks = ((c, chunks[max(c.number - order, 0) : c.number], order, plan) for c in chunks)
+    for chunk, written in zip(chunks, workers.map(write_windows, tasks), strict=True):
+        sizes += written.bucket_sizes
+        corpus.sources[chunk.source - 1].sentences += written.sentences
+        progress("Encoding", len(chunks) + chunk.number + 1, 2 * len(chunks))
+    return sizes
