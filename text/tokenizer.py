@@ -19,7 +19,12 @@ LONG = "<long>"
 # Matched against a run's `shape`. A group named after a placeholder becomes that placeholder.
 _TOKEN = re.compile(
     r"""
-      (?P<plain> [a-z]++ (?! [\w\x01.@:%+'&=-] ) )  # tried first, as the commonest
+      (?P<plain> [a-z]++ (?! [\w\x01.@:%+'&=-] ) )  # the commonest come first
+    | (?P<comma> ,++ )
+    | (?P<dots> \.{2,}+ (?![!?]) )
+    | (?P<stop> [.!?\x03]++ )
+    | (?P<dash> --++ )
+    | (?P<quote> ['"]++ )
     | (?P<url> (?: [a-z] [a-z0-9+-]{1,24}+ :// | www\d?\. | mailto:
                  | (?: localhost | \d{1,3}+ (?: \. \d{1,3}+ ){3} ) (?: : \d++ )? / )
         .* [^.,;:!?'")\]>] )
@@ -42,10 +47,6 @@ _TOKEN = re.compile(
                | ^ \( -? [:;] $ | [-^] _++ [-^] )
     | (?P<dotted> (?: ph\.d | [a-z] (?: \. [a-z] )+ ) (?: 's )? (?! [\w\x01] ) )
     | (?P<word> [a-z0-9] [a-z0-9\x01]*+ (?: ['&-] [a-z] [a-z0-9\x01]*+ )*+ )
-    | (?P<dots> \.{2,}+ (?![!?]) )
-    | (?P<stop> [.!?\x03]++ )
-    | (?P<dash> --++ )
-    | (?P<quote> ['"]++ )
     | (?P<mark> [^\x01] ) (?P=mark)*+
     """,
     re.VERBOSE | re.IGNORECASE | re.ASCII,
@@ -118,7 +119,7 @@ class Tokenizer:
             elif kind == "quote":
                 opens = not tokens or tokens[-1] in OPENERS
                 token = OPEN_QUOTE if opens or shaped[stop : stop + 1].isalnum() else CLOSE_QUOTE
-            elif kind == "mark":
+            elif kind in ("comma", "mark"):
                 token = text[0]
             else:
                 token = _FIXED.get(kind or "", f"<{kind}>")
