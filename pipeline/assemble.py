@@ -12,7 +12,7 @@ from nextword.pipeline.progress import Progress
 from nextword.pipeline.read import Source
 from nextword.pipeline.size import write_within
 from nextword.pipeline.sources import write_sources
-from nextword.pipeline.stages import Counts, Encoded, count_corpus, encode_corpus
+from nextword.pipeline.stages import Counts, Encoded, count_corpus, encode_corpus, partition_corpus
 from nextword.pipeline.statistics import TOP, Statistics
 from nextword.pipeline.workers import start_workers, threads
 from nextword.pipeline.writer import model_writer
@@ -32,6 +32,8 @@ def write_model(
 ) -> Totals:
     with start_workers(options, draft.folder) as workers, threads(1) as thread:
         corpus = encode_corpus(sources, options, workers, thread, progress)
+        partitions = partition_corpus(corpus, options, workers, progress)
+        evidence = start_evidence(corpus, workers) if options.blend else None
         statistics = Statistics(
             corpus.vocabulary,
             corpus.sources,
@@ -40,8 +42,7 @@ def write_model(
             _top(options),
             workers,
         )
-        counts = count_corpus(corpus, statistics, options, workers, progress)
-        evidence = start_evidence(corpus, workers) if options.blend else None
+        counts = count_corpus(corpus, partitions, statistics, options, workers, progress)
 
         def write(counts: Counts) -> int:
             with model_writer(draft) as writer:

@@ -1,4 +1,4 @@
-"""The tables of the blend method. The workers count them while the n-grams are written."""
+"""The tables of the blend method. One worker counts them while the others go on."""
 
 from collections.abc import Sequence
 from concurrent.futures import Future

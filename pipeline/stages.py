@@ -17,7 +17,7 @@ from nextword.pipeline.count import MOST_DISCOUNTED, Tree, count_partition
 from nextword.pipeline.encode import Chunk, Spellings, expand_runs, split_runs
 from nextword.pipeline.memory import partitions_ahead
 from nextword.pipeline.options import BuildOptions
-from nextword.pipeline.partition import Plan, plan_partitions, write_windows
+from nextword.pipeline.partition import plan_partitions, write_windows
 from nextword.pipeline.progress import Progress
 from nextword.pipeline.read import Source
 from nextword.pipeline.runs import Forms, RunTable
@@ -39,7 +39,7 @@ class Encoded:
     vocabulary: Vocabulary
     spelling: Future[pa.Array]
     counts: Ints
-    """How often each token occurs. Boundaries are filled in by `count_corpus`."""
+    """How often each token occurs. Boundaries are filled in by `partition_corpus`."""
 
 
 @dataclass
@@ -123,23 +123,34 @@ def _read(
     return all_chunks, table.forms()
 
 
+def partition_corpus(
+    corpus: Encoded, options: BuildOptions, workers: Workers, progress: Progress
+) -> list[Partition]:
+    chunks, order = corpus.chunks, options.order
+    plan = plan_partitions(corpus.counts, options.min_count, workers)
+    sizes = np.zeros(plan.bounds[-1], np.int64)
+    tasks = ((c, chunks[max(c.number - order, 0) : c.number], order, plan) for c in chunks)
+    for chunk, written in zip(chunks, workers.map(write_windows, tasks), strict=True):
+        sizes += written.bucket_sizes
+        corpus.sources[chunk.source - 1].sentences += written.sentences
+        progress("Encoding", len(chunks) + chunk.number + 1, 2 * len(chunks))
+    corpus.counts[: END_ID + 1] = sum(source.sentences for source in corpus.sources)
+    return [
+        Partition(chunks, first, sizes[first:stop], order, plan.target_rows, options.memory)
+        for first, stop in pairwise(plan.bounds.tolist())
+        if sizes[first:stop].any()
+    ]
+
+
 def count_corpus(
     corpus: Encoded,
+    partitions: Sequence[Partition],
     statistics: Statistics,
     options: BuildOptions,
     workers: Workers,
     progress: Progress,
 ) -> Counts:
     counts, order = corpus.counts, options.order
-    plan = plan_partitions(counts, options.min_count, workers)
-    sizes = _spill(corpus, plan, order, workers, progress)
-    counts[: END_ID + 1] = sum(source.sentences for source in corpus.sources)
-    partitions = [
-        Partition(corpus.chunks, first, sizes[first:stop], order, plan.target_rows, options.memory)
-        for first, stop in pairwise(plan.bounds.tolist())
-        if sizes[first:stop].any()
-    ]
-
     rare = np.zeros((2, order + 1, MOST_DISCOUNTED + 2), np.int64)
     # With no context to go by, Kneser-Ney uses plain counts.
     predecessors = counts.copy() if order == 1 else np.zeros_like(counts)
@@ -157,14 +168,3 @@ def count_corpus(
     predecessors[[START_ID, END_ID]] = 0, predecessors[START_ID]
     discounts = estimate_discounts(rare, predecessors)
     return Counts(trees, discounts, smooth_root(counts, predecessors, discounts))
-
-
-def _spill(corpus: Encoded, plan: Plan, order: int, workers: Workers, progress: Progress) -> Ints:
-    """Write every window to its bucket, and give their sizes."""
-    chunks, sizes = corpus.chunks, np.zeros(plan.bounds[-1], np.int64)
-    tasks = ((c, chunks[max(c.number - order, 0) : c.number], order, plan) for c in chunks)
-    for chunk, written in zip(chunks, workers.map(write_windows, tasks), strict=True):
-        sizes += written.bucket_sizes
-        corpus.sources[chunk.source - 1].sentences += written.sentences
-        progress("Encoding", len(chunks) + chunk.number + 1, 2 * len(chunks))
-    return sizes
