@@ -23,7 +23,8 @@ CREATE TABLE word (
     kind     TEXT NOT NULL,         -- word, punctuation, placeholder or boundary
     count    INTEGER,               -- NULL in a model imported from ARPA, like every count
     stop     INTEGER NOT NULL,      -- 1 for a stop word
-    profane  INTEGER NOT NULL       -- 1 if it is not suggested unless asked for
+    profane  INTEGER NOT NULL,      -- 1 if it is not suggested unless asked for
+    in_names INTEGER NOT NULL       -- 1 if it mostly has a capital after a name: United States
 );
 CREATE INDEX word_by_key ON word (key);
 

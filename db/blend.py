@@ -71,13 +71,13 @@ class Blend(Method):
         return self._base.scores(context, words)
 
     def terms(self, question: Question, word: Word) -> dict[str, float]:
-        history = History(question.cursor, self._profiles)
+        history = History(question.cursor, self.store.reader, self._profiles)
         [(_, terms)] = self._weigh(question.cursor, history, self._with_costs(question, [word]))
         weighted = zip(TERMS, self._weights, terms, strict=True)
         return {name: weight * term if term else 0.0 for name, weight, term in weighted}
 
     def candidates(self, question: Question, k: int = FROM_MODEL) -> list[Candidate]:
-        history = History(question.cursor, self._profiles)
+        history = History(question.cursor, self.store.reader, self._profiles)
         best = self._base.best(question, max(k, FROM_MODEL))
         pool = [(self.store.word(id), float(cost)) for id, cost in best.items()]
         if recent := self._from_text(question, history, best):

@@ -1,13 +1,15 @@
 """Continuing a text by drawing one token after another."""
 
 import random
+from operator import itemgetter
 from unicodedata import category
 
-from nextword.db.method import Method, Question
+from nextword.db.method import Method, Question, Ranked
 from nextword.db.sieve import Sieve, Sifter
+from nextword.db.spelling import spelled
+from nextword.db.store import Word
 from nextword.errors import OptionError
-from nextword.text.casing import spell
-from nextword.text.cursor import WINDOW, Cursor, CursorReader
+from nextword.text.cursor import WINDOW, Cursor
 from nextword.text.tokens import END, OPENERS, STOPS, is_word
 
 MAX_WORDS = 10_000
@@ -28,51 +30,46 @@ def check_options(words: int, temperature: float, seed: int | None) -> None:
 
 
 class Writer:
-    def __init__(self, method: Method, reader: CursorReader, sifter: Sifter, sieve: Sieve) -> None:
+    def __init__(self, method: Method, sifter: Sifter, sieve: Sieve) -> None:
         self._method = method
+        self._store = method.store
         self._sifter = sifter
         self._sieve = sieve
-        self._reader = reader
-        # The model's own reader keeps too few tokens to see a sentence start, if its order is low.
-        self._sentence_reader = CursorReader(method.store.language, 4)
-        found = filter(None, map(method.store.find, _MARKS))
-        self._marks = {mark.id: mark.text for mark in found if mark.id is not None}
+        self._marks = [mark.id for mark in map(self._store.find, _MARKS) if mark and mark.id]
 
     def continuation(self, text: str, words: int, temperature: float, seed: int | None) -> str:
         """What to append to `text`, with the space before it."""
         draws = random.Random(seed)
         written = text = text[-WINDOW:]
         while words:
-            sentence = self._sentence_reader.after(written)
+            cursor = self._store.reader.after(written)
             # A mark goes straight after a word, and never after another mark.
             takes_mark = bool(written) and category(written[-1])[0] in "LMN"
-            choices = self._choices(self._reader.after(written), takes_mark)
+            choices = self._choices(cursor, takes_mark)
             if not choices:
                 break
             token = _draw(choices, temperature, draws)
-            if is_word(token):
-                joined = not written or written[-1].isspace() or sentence.context[-1] in OPENERS
-                word = spell(token, "", starts_sentence=sentence.starts_sentence)
-                written += word if joined else f" {word}"
+            if is_word(token.text):
+                joined = not written or written[-1].isspace() or cursor.context[-1] in OPENERS
+                written += ("" if joined else " ") + spelled(token, cursor, self._store)
                 words -= 1
             else:
-                written += "." if token == END else token
+                written += "." if token.text == END else token.text
         return written[len(text) :]
 
-    def _choices(self, cursor: Cursor, takes_mark: bool) -> dict[str, float]:
-        question = Question(cursor, *self._method.store.all_words)
-        ranked = self._sifter.best(self._method, question, CHOICES, self._sieve)
-        choices = {word.spelling: chance for word, chance in ranked}
+    def _choices(self, cursor: Cursor, takes_mark: bool) -> Ranked:
+        question = Question(cursor, *self._store.all_words)
+        choices = self._sifter.best(self._method, question, CHOICES, self._sieve)
         if choices and takes_mark:
             chances = self._method.scores(cursor.context, self._marks)
-            choices |= {self._marks[id]: chances[id] for id in sorted(chances)}
+            choices += [(self._store.word(id), chances[id]) for id in sorted(chances)]
         return choices
 
 
-def _draw(choices: dict[str, float], temperature: float, draws: random.Random) -> str:
-    best = max(choices, key=choices.__getitem__)
+def _draw(choices: Ranked, temperature: float, draws: random.Random) -> Word:
+    best, most = max(choices, key=itemgetter(1))
     if temperature == 0:
         return best
     # Relative to the best, so that a low temperature cannot round every weight to 0.
-    weights = [(chance / choices[best]) ** (1 / temperature) for chance in choices.values()]
-    return draws.choices(list(choices), weights)[0]
+    weights = [(chance / most) ** (1 / temperature) for _, chance in choices]
+    return draws.choices(choices, weights)[0][0]

@@ -23,7 +23,6 @@ class Profile(NamedTuple):
 class Profiles:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.reader = CursorReader(store.language, 0)
         self.of_id = lru_cache(1 << 15)(self._of_id)
 
     def of(self, token: str) -> Profile:
@@ -37,9 +36,9 @@ class Profiles:
 
 
 class History:
-    def __init__(self, cursor: Cursor, profiles: Profiles) -> None:
+    def __init__(self, cursor: Cursor, reader: CursorReader, profiles: Profiles) -> None:
         self._profiles = profiles
-        self._written = [END, END, *profiles.reader.recent(cursor, RECENT_RUNS)]
+        self._written = [END, END, *reader.recent(cursor, RECENT_RUNS)]
         self.tokens = tokens = list(map(fold, self._written))
         self.counts = Counter(tokens)
         # What followed the last token, and the last two, when they were written before.

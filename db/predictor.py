@@ -16,11 +16,11 @@ from nextword.db.methods import Methods
 from nextword.db.personal.reader import Reader
 from nextword.db.phrases import with_phrases
 from nextword.db.ranker import Ranker
+from nextword.db.spelling import spelled
 from nextword.db.store import Store
 from nextword.db.suggestion import Suggestion
 from nextword.errors import ModelError, NextwordError, OptionError
-from nextword.text.casing import spell
-from nextword.text.cursor import Cursor, CursorReader
+from nextword.text.cursor import Cursor
 from nextword.text.tokens import END, START, STOPS
 
 MAX_K = 1000
@@ -55,7 +55,7 @@ class Predictor:
     def __init__(self, path: str | os.PathLike[str], personal_file: Path | None = None) -> None:
         self.store = Store(path)
         self.path = self.store.path
-        self.reader = CursorReader(self.store.language, self.store.context_length)
+        self.reader = self.store.reader
         self.guard = _Guard(self.store)
         self.methods = Methods(self.store)
         self._personal = Reader(personal_file) if personal_file else None
@@ -125,7 +125,7 @@ class Predictor:
         check_options(words, temperature, seed)
         with self.guard:
             method, sieve = self.methods.get("kneser-ney"), self._ranker.sieve(allow_profanity)
-            writer = Writer(method, self.reader, self._ranker.sifter, sieve)
+            writer = Writer(method, self._ranker.sifter, sieve)
             return writer.continuation(text, words, temperature, seed)
 
     def end_probability(self, text: str, method: str = "kneser-ney") -> float:
@@ -142,15 +142,11 @@ class Predictor:
         self, text: str, method: str = "kneser-ney"
     ) -> Iterator[tuple[str, float | None]]:
         """Each token of `text` with its probability; None for one that the model lacks."""
-        for sentence in self.reader.tokenizer.sentences(text):
-            for place, token in enumerate(sentence[1:], 1):
-                context = tuple(sentence[max(place - self.store.context_length, 0) : place])
-                with self.guard:
-                    model, word = self.methods.probability_model(method), self.store.find(token)
-                    chance = (
-                        model.scores(context, [word.id]).get(word.id) if word and word.id else None
-                    )
-                yield token, chance
+        for context, token in self.reader.in_context(text):
+            with self.guard:
+                model, word = self.methods.probability_model(method), self.store.find(token)
+                chance = model.scores(context, [word.id]).get(word.id) if word and word.id else None
+            yield token, chance
 
     def close(self) -> None:
         if not self.guard.closed:
@@ -192,14 +188,13 @@ class Predictor:
             ranked, notes = self._ranker.rank(method, question, k, allow_profanity, typos)
             if as_chances and not notes:
                 ranked = self._ranker.as_chances(ranked, method, question)
-            starts = cursor.starts_sentence
             suggestions = []
             for word, score in ranked:
                 note = notes.get(word.text)
                 why = self._ranker.explain(method, question, word, score, note) if explain else None
                 suggestions.append(
                     Suggestion(
-                        spell(word.spelling, cursor.prefix, starts_sentence=starts),
+                        spelled(word, cursor, self.store),
                         score,
                         score if method.gives_probabilities and not note else None,
                         cursor.replaces,

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from nextword.db.chain import FIND_CONTEXT, Chain, Context
 from nextword.db.format import MAX_ORDER, connect, query, read_settings
+from nextword.text.cursor import CursorReader
 from nextword.text.tokens import CLOSE_QUOTE, OPEN_QUOTE, PLAIN_QUOTE, UNKNOWN, kind_of, match_key
 
-_WORD = "SELECT id, text, spelling, profane, count FROM word"
+_WORD = "SELECT id, text, spelling, profane, count, in_names FROM word"
 _CACHED = 1 << 15
 _NO_SUFFIXES = dict.fromkeys(f"c{length}" for length in range(1, MAX_ORDER))
 
@@ -23,6 +24,7 @@ class Word(NamedTuple):
     spelling: str
     profane: bool
     occurrences: int | None
+    in_names: bool = False
 
 
 class Seen(NamedTuple):
@@ -51,7 +53,7 @@ class Store:
         self.has_counts: bool = self.settings["counts"]
         # How many tokens a query reads: enough to tell a sentence's start in any order, and in an
         # imported model to reach the longest context across the punctuation that it skips.
-        self.context_length = max(self.order - 1, 3) if self.has_counts else 24
+        self.reader = CursorReader(self.language, max(self.order - 1, 3) if self.has_counts else 24)
         [(last,)] = self.connection.execute("SELECT max(id) FROM word")
         self.all_words: tuple[int, int] = (self.settings["first_word"], last)
         self.word = lru_cache(_CACHED)(self._word)

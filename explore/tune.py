@@ -75,21 +75,17 @@ def _tune_shares(model: Predictor, texts: list[str], progress: Progress) -> list
     observed = []
     for done, text in enumerate(texts):
         progress("interpolated", done, len(texts))
-        for sentence in model.reader.tokenizer.sentences(text):
-            for place, token in enumerate(sentence[1:], 1):
-                word = store.find(token)
-                if not word or not word.id:
-                    continue
-                context = tuple(sentence[max(place - store.context_length, 0) : place])
-                counts = {
-                    row.length: row.occurrences or 0 for row in store.seen(context, [word.id])
-                }
-                levels = np.zeros((2, store.order), np.float32)
-                for known in store.matched(context):
-                    total = known.total or 1
-                    own, kept = counts.get(known.length, 0), total - (known.pruned or 0)
-                    levels[:, known.length] = own / total, kept / total
-                observed.append(levels)
+        for context, token in model.reader.in_context(text):
+            word = store.find(token)
+            if not word or not word.id:
+                continue
+            counts = {row.length: row.occurrences or 0 for row in store.seen(context, [word.id])}
+            levels = np.zeros((2, store.order), np.float32)
+            for known in store.matched(context):
+                total = known.total or 1
+                own, kept = counts.get(known.length, 0), total - (known.pruned or 0)
+                levels[:, known.length] = own / total, kept / total
+            observed.append(levels)
     own, kept = np.stack(observed, axis=2)
     return fit_shares(own, kept, store.weights("interpolated"))
 

@@ -47,7 +47,7 @@ def write_model(
         def write(counts: Counts) -> int:
             with model_writer(draft) as writer:
                 rest, vocabulary = writer.rest, corpus.vocabulary
-                words = vocabulary.word_columns(corpus.spelling.result(), corpus.counts)
+                words = vocabulary.word_columns(*corpus.spelling.result(), corpus.counts)
                 ngrams = load_ngrams(writer, corpus, counts, words, workers, progress)
                 progress("Finishing", 0, None)
                 write_settings(rest, _settings(options, corpus, counts))

@@ -43,7 +43,7 @@ class Runs(NamedTuple):
     """The length of each line, and lastly of what follows the last line feed."""
 
 
-class Spellings(NamedTuple):
+class Expansion(NamedTuple):
     """Arrays that lead from a run to its tokens as written (forms), and on to their ids."""
 
     run_offsets: Shared
@@ -52,8 +52,8 @@ class Spellings(NamedTuple):
     form_kinds: Shared
 
 
-# What `Spellings.form_kinds` holds. A capital after the first three says nothing about a word.
-LINE_END, SENTENCE_END, OPENER, OTHER, WORD = range(5)
+# What `Expansion.form_kinds` holds. A capital after the first three says nothing about a word.
+LINE_END, SENTENCE_END, OPENER, OTHER, WORD, NAME = range(6)
 
 
 class Expanded(NamedTuple):
@@ -62,6 +62,9 @@ class Expanded(NamedTuple):
     initial_forms: Ints
     """The forms that open a sentence or a quotation."""
     initial_counts: Ints
+    named_forms: Ints
+    """The forms that follow a name in mid-sentence."""
+    named_counts: Ints
     line_words: Ints
     """Like `Runs.line_characters`."""
 
@@ -86,30 +89,40 @@ def split_runs(chunk: Chunk, text: bytes) -> Runs:
     return Runs(pc.ascii_rtrim(encoded.dictionary, _SPACES), uses, characters)
 
 
-def expand_runs(chunk: Chunk, spellings: Spellings) -> Expanded:
+def expand_runs(chunk: Chunk, expansion: Expansion) -> Expanded:
     # Tables of this chunk's runs alone are small enough for the cache.
     runs, uses = restore(chunk.file("runs"))
     distinct = restore(chunk.file("distinct"))
-    starts = spellings.run_offsets.array.take(distinct)
-    lengths = spellings.run_offsets.array.take(distinct + 1) - starts
-    forms = spellings.run_forms.array.take(ranges(starts, lengths))
-    tokens = spellings.form_words.array.take(forms)
+    starts = expansion.run_offsets.array.take(distinct)
+    lengths = expansion.run_offsets.array.take(distinct + 1) - starts
+    forms = expansion.run_forms.array.take(ranges(starts, lengths))
+    tokens = expansion.form_words.array.take(forms)
     places = pa.LargeListArray.from_arrays(offsets(lengths), np.arange(len(forms)))
     places = places.take(runs).flatten().to_numpy()
     with writing(chunk.file("stream")) as file:
         file.write(tokens.take(places).data)
 
-    kinds = spellings.form_kinds.array.take(forms).take(places)
+    kinds = expansion.form_kinds.array.take(forms).take(places)
     initial = np.ones(len(places), bool)
     np.less_equal(kinds[:-1], OPENER, out=initial[1:])
     [initial_forms], initial_counts = tally(forms.take(places[initial]))
+    after_name = np.flatnonzero((kinds[:-1] == NAME) & ~initial[:-1]) + 1
+    [named_forms], named_counts = tally(forms.take(places.take(after_name)))
     line_ends = np.append(np.flatnonzero(kinds == LINE_END), len(kinds))
-    words_before = np.append(0, np.cumsum(kinds == WORD, dtype=np.int32)).take(line_ends)
+    words_before = np.append(0, np.cumsum(kinds >= WORD, dtype=np.int32)).take(line_ends)
     [words], counts = tally(tokens, weights=np.repeat(uses, lengths))
     # Boundaries are counted later, once doubled ones have been dropped.
     counted = words > END_ID
     line_words = np.diff(words_before, prepend=0)
-    return Expanded(words[counted], counts[counted], initial_forms, initial_counts, line_words)
+    return Expanded(
+        words[counted],
+        counts[counted],
+        initial_forms,
+        initial_counts,
+        named_forms,
+        named_counts,
+        line_words,
+    )
 
 
 def _strings(text: bytes, bounds: Ints) -> pa.Array:

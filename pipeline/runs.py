@@ -1,6 +1,6 @@
 """The corpus's distinct runs, each tokenized once. Arrow holds the strings tightly."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from typing import NamedTuple
 
@@ -98,3 +98,8 @@ def _tokenize(runs: pa.Array, language: str) -> pa.Array:
 def python_blocks(strings: pa.Array) -> Iterator[list[str]]:
     for start in range(0, len(strings), _BLOCK):
         yield strings[start : start + _BLOCK].to_numpy(zero_copy_only=False).tolist()
+
+
+def map_strings(strings: pa.Array, function: Callable[[str], str | None]) -> pa.Array:
+    blocks = [pa.array(list(map(function, b)), pa.large_string()) for b in python_blocks(strings)]
+    return pa.concat_arrays(blocks)

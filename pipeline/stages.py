@@ -10,11 +10,10 @@ import numpy as np
 import pyarrow as pa
 
 from nextword.errors import InputError
-from nextword.pipeline import encode
 from nextword.pipeline.arrays import Ints
 from nextword.pipeline.chunks import chunks, sampled
 from nextword.pipeline.count import MOST_DISCOUNTED, Tree, count_partition
-from nextword.pipeline.encode import Chunk, Spellings, expand_runs, split_runs
+from nextword.pipeline.encode import Chunk, Expansion, expand_runs, split_runs
 from nextword.pipeline.memory import partitions_ahead
 from nextword.pipeline.options import BuildOptions
 from nextword.pipeline.partition import plan_partitions, write_windows
@@ -23,11 +22,12 @@ from nextword.pipeline.read import Source
 from nextword.pipeline.runs import Forms, RunTable
 from nextword.pipeline.smooth import Discounts, Smoothed, estimate_discounts, smooth_root
 from nextword.pipeline.sources import SourceFacts
+from nextword.pipeline.spelling import Spelling, choose_spellings, form_kinds
 from nextword.pipeline.statistics import Statistics
-from nextword.pipeline.vocabulary import Vocabulary, choose_spellings, number_tokens
+from nextword.pipeline.vocabulary import Vocabulary, number_tokens
 from nextword.pipeline.windows import Partition
 from nextword.pipeline.workers import Workers
-from nextword.text.tokens import END_ID, OPENERS, START_ID
+from nextword.text.tokens import END_ID, START_ID
 
 
 @dataclass
@@ -37,7 +37,7 @@ class Encoded:
     chunks: list[Chunk]
     sources: list[SourceFacts]
     vocabulary: Vocabulary
-    spelling: Future[pa.Array]
+    spelling: Future[Spelling]
     counts: Ints
     """How often each token occurs. Boundaries are filled in by `partition_corpus`."""
 
@@ -65,28 +65,28 @@ def encode_corpus(
         advice = "Sample more" if options.sample or options.sample_lines else "Give a file of text"
         raise InputError(f"There are no words in {names}. {advice}.")
 
-    kinds = np.where(is_word, encode.WORD, encode.OTHER).astype(np.uint8)
-    kinds[np.isin(form_words, vocabulary.ids_of([*OPENERS, ":"]))] = encode.OPENER
-    kinds[[START_ID, END_ID]] = encode.LINE_END, encode.SENTENCE_END
-    spellings = Spellings(
+    kinds = form_kinds(vocabulary, forms.text, form_words, is_word)
+    expansion = Expansion(
         *map(workers.share, (forms.run_offsets, forms.run_forms, form_words, kinds))
     )
     counts = np.zeros(len(vocabulary), np.int64)
     mid_sentence = forms.counts.copy()
-    results = workers.map(expand_runs, ((chunk, spellings) for chunk in all_chunks))
+    after_name = np.zeros_like(mid_sentence)
+    results = workers.map(expand_runs, ((chunk, expansion) for chunk in all_chunks))
     for source, own in groupby(all_chunks, key=lambda chunk: chunk.source):
         before = counts.copy()
         for chunk, expanded in zip(own, results, strict=False):
             facts[source - 1].words.add(expanded.line_words)
             np.add.at(counts, expanded.words, expanded.counts)
             mid_sentence[expanded.initial_forms] -= expanded.initial_counts
+            after_name[expanded.named_forms] += expanded.named_counts
             chunk.file("runs").unlink()
             progress("Encoding", chunk.number + 1, 2 * len(all_chunks))
         facts[source - 1].set_counts(counts - before)
     counts[START_ID] = forms.counts[: END_ID + 1].sum()  # at most
     # Nothing needs the spellings until the end, so the next stage need not wait for them.
     spelling = thread.submit(
-        choose_spellings, vocabulary, forms.text, form_words, forms.counts, mid_sentence
+        choose_spellings, vocabulary, forms.text, form_words, forms.counts, mid_sentence, after_name
     )
     del forms
     pa.default_memory_pool().release_unused()

@@ -1,18 +1,17 @@
 """The tokens of a model, numbered as `schema.sql` describes."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nextword.pipeline.arrays import Flags, Ints, changes, offsets, sort_order, sum_by
+from nextword.pipeline.arrays import Flags, Ints, offsets, sort_order, sum_by
 from nextword.pipeline.options import BuildOptions
-from nextword.pipeline.runs import python_blocks
-from nextword.text.casing import usual_spelling
+from nextword.pipeline.runs import map_strings
 from nextword.text.tokens import RESERVED, UNKNOWN_ID, fold, is_word, kind_of, match_key
-from nextword.text.wordlists import Profanity, stop_words
+from nextword.text.wordlists import profanity, stop_words
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,9 @@ class Vocabulary:
         lists = pa.LargeListArray.from_arrays(offsets(present.sum(axis=1)), tokens)
         return pc.binary_join(lists, pa.scalar(" ", pa.large_string()))
 
-    def word_columns(self, spelling: pa.Array, counts: Ints | None) -> list[pa.Array]:
+    def word_columns(
+        self, spelling: pa.Array, in_names: Flags, counts: Ints | None
+    ) -> list[pa.Array]:
         """The columns of the table `word`."""
         kinds = [kind_of(token) for token in self.text[: self.first_word].to_pylist()]
         words = pa.repeat("word", len(self) - self.first_word)
@@ -51,15 +52,14 @@ class Vocabulary:
             pa.nulls(len(self)) if counts is None else pa.array(counts),
             pa.array(self.stop.view(np.uint8)),
             pa.array(self._profane().view(np.uint8)),
+            pa.array(in_names.view(np.uint8)),
         ]
 
     def _profane(self) -> Flags:
-        profanity = Profanity(self.language)
-        flags = _among(self.text, profanity.words)
-        rooted = pc.indices_nonzero(pc.match_substring_regex(self.text, profanity.roots))
-        flags[rooted.to_numpy()] = [
-            word in profanity for word in self.text.take(rooted).to_pylist()
-        ]
+        listed = profanity(self.language)
+        flags = _among(self.text, listed.words)
+        rooted = pc.indices_nonzero(pc.match_substring_regex(self.text, listed.roots))
+        flags[rooted.to_numpy()] = [word in listed for word in self.text.take(rooted).to_pylist()]
         return flags
 
 
@@ -72,9 +72,9 @@ def number_tokens(
 
     Words that the options leave out become UNKNOWN.
     """
-    folded = _each(forms, fold).dictionary_encode()
+    folded = map_strings(forms, fold).dictionary_encode()
     text, form_tokens = folded.dictionary, folded.indices.to_numpy()
-    key = _each(text, lambda token: match_key(token) if is_word(token) else None)
+    key = map_strings(text, lambda token: match_key(token) if is_word(token) else None)
     words = pc.is_valid(key)
     unreserved = pa.table({"key": pc.fill_null(key, ""), "text": text})[len(RESERVED) :]
     order = pc.sort_indices(unreserved, [("key", "ascending"), ("text", "ascending")])
@@ -95,23 +95,6 @@ def number_tokens(
     return vocabulary, ids[form_tokens], words.to_numpy(zero_copy_only=False)[form_tokens]
 
 
-def choose_spellings(
-    vocabulary: Vocabulary, forms: pa.Array, form_words: Ints, counts: Ints, mid_sentence: Ints
-) -> pa.Array:
-    """Each token's commonest form in mid-sentence; failing that, its commonest form anywhere."""
-    is_folded = pc.equal(forms, vocabulary.text.take(form_words)).to_numpy(zero_copy_only=False)
-    order = sort_order(form_words, -mid_sentence, (~is_folded).view(np.uint8), -counts)
-    best = order[changes(form_words[order])]
-    best[UNKNOWN_ID] = UNKNOWN_ID
-    seen_mid_sentence = iter((mid_sentence[best] > 0).tolist())
-    return _each(
-        forms.take(best),
-        lambda form: usual_spelling(
-            form, vocabulary.language, mid_sentence=next(seen_mid_sentence)
-        ),
-    )
-
-
 def _commonest(counts: Ints, size: int | None, coverage: float | None) -> Flags:
     kept = np.ones(len(counts), bool)
     if size is not None or coverage is not None:
@@ -119,11 +102,6 @@ def _commonest(counts: Ints, size: int | None, coverage: float | None) -> Flags:
         covering = np.searchsorted(np.cumsum(counts[commonest]), (coverage or 1) * counts.sum()) + 1
         kept[commonest[min(int(covering), size or len(counts)) :]] = False
     return kept
-
-
-def _each(strings: pa.Array, function: Callable[[str], str | None]) -> pa.Array:
-    blocks = [pa.array(list(map(function, b)), pa.large_string()) for b in python_blocks(strings)]
-    return pa.concat_arrays(blocks)
 
 
 def _among(strings: pa.Array, words: Collection[str]) -> Flags:

@@ -54,6 +54,25 @@ def test_first_suggestion(make_model, corpus, call, text, first, method):
 
 
 @pytest.mark.parametrize(
+    ("call", "text", "first"),
+    [
+        ("predict", "in the United", "States"),
+        ("complete", "in the United ", "States"),
+        ("predict", "United", "States"),
+        ("predict", "in both", "states"),
+        ("predict", "Both", "states"),
+        ("predict", 'she wrote: "Both', "states"),
+        ("predict", "in the united", "states"),
+        ("complete", "in the United s", "states"),
+        ("predict", "then Priya", "spoke"),
+    ],
+)
+def test_a_word_that_continues_a_name_gets_its_capital(make_model, call, text, first):
+    lines = ["in the United States"] * 3 + ["in both states", "then Priya spoke"] * 4
+    assert words(getattr(make_model(lines), call)(text, 1)) == [first]
+
+
+@pytest.mark.parametrize(
     ("corpus", "word", "count"),
     [("it’s late\nit's late\nit\x92s", "it's", 3), ("caf\u00e9\ncafe\u0301", "café", 2)],
 )

@@ -77,7 +77,7 @@ def test_tokens(language, text, tokens):
         ("<url>", "example.com:8080/path localhost:8080/path 192.168.1.1/admin example.com#part"),
         ("<url>", "jo.co.nz jo.com.br jo_lee.com/a jo.xyz www2.jo.se a.b.c.d.e.f.com/x"),
         ("<email>", "jo&al@example.com jo=lee@example.com jo.lee＠example.com"),
-        ("<handle>", "＠jo"),
+        ("<handle>", "＠jo @jo-lee @jo.lee @mail-relay.com"),
         ("<hashtag>", "＃tag"),
     ],
 )

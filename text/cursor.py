@@ -1,6 +1,6 @@
 """What stands before the cursor: the sentence so far, and the word being typed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -64,6 +64,12 @@ class CursorReader:
         context = self._context(text, unfinished)
         return Cursor(text, tuple(unfinished), context, prefix, _typed_length(run, prefix))
 
+    def in_context(self, text: str) -> Iterator[tuple[tuple[str, ...], str]]:
+        """Each token of `text` as it is counted, after its context."""
+        for sentence in self.tokenizer.sentences(text):
+            for place, token in enumerate(sentence[1:], 1):
+                yield tuple(sentence[max(place - self._length, 0) : place]), token
+
     def recent(self, cursor: Cursor, runs: int) -> list[str]:
         """The tokens of the last `runs` runs, as written, with END after each sentence and line."""
         tokens = list(cursor.unfinished)
@@ -93,7 +99,7 @@ class CursorReader:
         tokens.insert(0, END)
         while END in tokens:
             del tokens[: tokens.index(END) + 1]
-        return (START, *map(fold, tokens))[-length:] if length else ()
+        return (START, *map(fold, tokens))[-length:]
 
 
 def _typed_length(run: str, prefix: str) -> int:

@@ -8,7 +8,8 @@ from nextword.pipeline.arpa.sections import Piece, malformed, quoted
 from nextword.pipeline.arrays import Floats, Ints, rank_within, sort_order
 from nextword.pipeline.options import BuildOptions
 from nextword.pipeline.runs import python_blocks
-from nextword.pipeline.vocabulary import choose_spellings, number_tokens
+from nextword.pipeline.spelling import choose_spellings
+from nextword.pipeline.vocabulary import number_tokens
 from nextword.text.tokenizer import Tokenizer
 from nextword.text.tokens import (
     CLOSE_QUOTE,
@@ -50,7 +51,9 @@ class Lexicon:
 
         likelihood = np.arange(len(written), 0, -1)
         self.vocabulary, ids, _ = number_tokens(written, likelihood, options)
-        self.spelling = choose_spellings(self.vocabulary, written, ids, likelihood, likelihood)
+        self.spelling = choose_spellings(
+            self.vocabulary, written, ids, likelihood, likelihood, np.zeros_like(likelihood)
+        )
         ids = ids[len(RESERVED) :]
         order = sort_order(ids)
         self.token_of: Ints = ids[order]

@@ -33,7 +33,7 @@ def load_records(
             texts.add(tokens, rows.context[0])
             ngrams += len(merged.word)
             progress("Loading", batches.drained, len(batches))
-        writer.end_ngrams(vocabulary.word_columns(lexicon.spelling, None))
+        writer.end_ngrams(vocabulary.word_columns(*lexicon.spelling, None))
         texts.write(writer.rest, progress)
         write_settings(writer.rest, _settings(vocabulary, order))
     return ngrams
