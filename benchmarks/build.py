@@ -8,6 +8,7 @@ Scratch files go to TMPDIR.
 """
 
 import argparse
+import re
 import shlex
 import shutil
 import statistics
@@ -50,13 +51,17 @@ def build_kenlm(sentences: Path, model: Path) -> Run:
     )
 
 
+def file_name(flags: str) -> str:
+    return ("-".join(re.findall(r"\w+", flags)) or "default") + ".db"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("text", nargs="+")
     parser.add_argument("--options", action="append", default=[], help="also build with these")
     parser.add_argument("--rounds", type=int, default=1, help="take the median of this many")
     parser.add_argument("--no-peer", action="store_true", help="leave KenLM out")
-    parser.add_argument("--keep", type=Path, help="save the default model here")
+    parser.add_argument("--keep", type=Path, help="a folder for the models, but not --no-blend's")
     options = parser.parse_args()
 
     has_peer = not options.no_peer and all(map(shutil.which, ("lmplz", "build_binary")))
@@ -77,8 +82,9 @@ def main() -> None:
                 runs[build].append(run(NEXTWORD, "build", *options.text, "--db", model, *flags))
             print(f"{build or 'default'}: {runs[build][-1].seconds:.1f} s", file=sys.stderr)
             sizes[build] = model.stat().st_size / 1e6
-            if options.keep and not build:
-                shutil.move(model, options.keep)
+            if options.keep and build not in (KENLM, "--no-blend"):
+                options.keep.mkdir(exist_ok=True)
+                shutil.move(model, options.keep / file_name(build))
             model.unlink(missing_ok=True)
 
     seconds = {name: statistics.median(r.seconds for r in own) for name, own in runs.items()}

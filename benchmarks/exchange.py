@@ -1,6 +1,6 @@
-"""How fast an ARPA file is imported and exported again, and in how much memory.
+"""How fast a model is exported and imported again, and in how much memory.
 
-    python benchmarks/exchange.py model.arpa
+    python benchmarks/exchange.py model.db
 
 Each command is a whole process, start-up included. Scratch files go to TMPDIR.
 """
@@ -26,18 +26,15 @@ def measure(name: str, counted: str, *arguments: object) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("arpa", type=Path, help="the file to import")
-    parser.add_argument("--db", type=Path, help="also export this built model, as ARPA and CSV")
+    parser.add_argument("model", type=Path, help="one that was built from text")
     options = parser.parse_args()
     print(f"{'':<16}{'n-grams':>12}{'seconds':>9}{'CPU':>8}{'a second':>12}  peak MB  file MB")
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        imported = folder / "imported.db"
-        measure("import", "ngrams_read", "import", options.arpa, "--db", imported)
-        measure("export imported", "ngrams", "export", folder / "imported.arpa", "--db", imported)
-        if options.db:
-            measure("export built", "ngrams", "export", folder / "built.arpa", "--db", options.db)
-            measure("export counts", "ngrams", "export", folder / "counts.csv", "--db", options.db)
+        arpa, counts, imported = (Path(name, file) for file in ("a.arpa", "a.csv", "imported.db"))
+        measure("export counts", "ngrams", "export", counts, "--db", options.model)
+        counts.unlink()
+        measure("export ARPA", "ngrams", "export", arpa, "--db", options.model)
+        measure("import it", "ngrams_read", "import", arpa, "--db", imported)
 
 
 if __name__ == "__main__":

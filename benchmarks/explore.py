@@ -35,10 +35,11 @@ COMMANDS = [
     ["top", "-n", "2", "--no-stop-words"],
     ["search", "a * of"],
     ["search", "* of the"],
+    ["search", "un*able"],
     ["sql", "SELECT * FROM ngrams WHERE context = 'i want to'"],
     ["report"],
 ]
-MORE_PAGES = ["/-/nextword/phrase?q=the", "/-/nextword/phrase?q=of+the", "/model/word/1000"]
+MORE_PAGES = ["/-/nextword/phrase?q=the", "/-/nextword/phrase?q=of+the", "/{}/word/1000"]
 
 Row = tuple[str, float, float]
 
@@ -83,17 +84,17 @@ def get(client: http.client.HTTPConnection, path: str) -> str:
     return body
 
 
-def pages(address: str) -> Iterator[Row]:
+def pages(address: str, database: str) -> Iterator[Row]:
     with closing(http.client.HTTPConnection(address)) as client:
         links = map(unescape, re.findall('<a [^>]*href="(/[^"]*)"', get(client, "/")))
-        for path in dict.fromkeys([*links, *MORE_PAGES]):
+        for path in dict.fromkeys([*links, *(page.format(database) for page in MORE_PAGES)]):
             yield timed(path, *[partial(get, client, path)] * RUNS)
 
 
-def api(address: str, name: str = "complete.json, one client") -> Row:
+def api(address: str, route: str = "complete.json") -> Row:
     with closing(http.client.HTTPConnection(address)) as client:
-        paths = [f"/-/nextword/complete.json?{urlencode({'q': text})}" for text in TEXTS]
-        return timed(name, *(partial(get, client, path) for path in paths))
+        paths = [f"/-/nextword/{route}?{urlencode({'q': text})}" for text in TEXTS]
+        return timed(f"{route}, one client", *(partial(get, client, path) for path in paths))
 
 
 def crowd(address: str) -> Row:
@@ -110,7 +111,12 @@ def main(model: str) -> None:
     with nextword.Model(model) as opened:
         rows.append(timed("complete, in Python", *(partial(opened.complete, t) for t in TEXTS)))
     with serving(model) as address:
-        rows += [api(address), crowd(address), *pages(address)]
+        rows += [
+            api(address, "predict.json"),
+            api(address),
+            crowd(address),
+            *pages(address, Path(model).stem),
+        ]
     print_table(["what", "median ms", "longest ms"], rows)
 
 

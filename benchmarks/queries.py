@@ -79,6 +79,7 @@ def main() -> None:
 
     contexts = some({before for before, _ in asked})
     prefixes = some({before + word[:typed] for before, word in asked for typed in range(len(word))})
+    few = max(options.questions // 30, 2)
     print(f"{'':<28}{'mean µs':>9}{'look-ups':>10}{'99th pct':>10}{'look-up µs':>12}")
     with tempfile.TemporaryDirectory() as folder:
         bare = BareLookup(options.model, [word.lower() for _, word in asked], Path(folder))
@@ -89,23 +90,22 @@ def main() -> None:
                 with nextword.Model(options.model) as model:
                     ask = partial(getattr(model, call), k=3, method=method)
                     report(f"{call} {method}", ask, questions, bare)
-        if not options.method:
+        if options.method:
+            return
+        others: dict[str, tuple[Callable[[nextword.Model, str], object], list[str]]] = {
+            "predict phrases": (partial(nextword.Model.predict, phrases=True), contexts),
+            "predict explain": (partial(nextword.Model.predict, explain=True), contexts),
+            "end_probability": (nextword.Model.end_probability, contexts),
+            "sentence_probabilities": (lambda m, line: [*m.sentence_probabilities(line)], lines),
+            "next_letters": (nextword.Model.next_letters, prefixes),
+            "generate 20 words": (
+                partial(nextword.Model.generate, seed=0),
+                contexts[: few // 5 + 2],
+            ),
+        }
+        for name, (function, questions) in others.items():
             with nextword.Model(options.model) as model:
-                few = max(options.questions // 30, 2)
-                report(
-                    "predict phrases", partial(model.predict, phrases=True), contexts[:few], bare
-                )
-                report(
-                    "predict explain", partial(model.predict, explain=True), contexts[:few], bare
-                )
-                report("end_probability", model.end_probability, contexts[:few], bare)
-                report("next_letters", model.next_letters, prefixes[:few], bare)
-                report(
-                    "generate 20 words",
-                    partial(model.generate, seed=0),
-                    contexts[: few // 5 + 2],
-                    bare,
-                )
+                report(name, partial(function, model), questions[:few], bare)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Running a whole process, and measuring it."""
+"""What the benchmarks share: measuring a whole process, and sampling a text."""
 
 import os
 import subprocess
@@ -32,3 +32,13 @@ def run(*command: object, env: dict[str, str] | None = None) -> Run:
     if status:
         sys.exit(f"This failed: {' '.join(map(str, command))}")
     return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _PEAK_UNIT / 1e6, output)
+
+
+def write_sample(text: Path, sample: Path, words: int) -> int:
+    """Copy lines until they hold that many words, and say how many they do hold."""
+    taken = 0
+    with text.open("rb") as lines, sample.open("wb") as file:
+        while taken < words and (line := lines.readline()):
+            file.write(line)
+            taken += len(line.split())
+    return taken
