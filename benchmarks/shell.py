@@ -38,7 +38,7 @@ def with_text(model: Path, text: Path, home: Path) -> Commands:
     """In an order in which each finds what it needs."""
     copy, kept = shutil.copy(model, home / "copy.db"), home / "kept.db"
     commands = {
-        "split": ("split", text, "-o", home / "parts"),
+        "split": ("split", text, "-o", home / "parts", "--seed", 1),
         "evaluate": ("evaluate", text, "--db", model),
         "tune": ("tune", text, "--db", copy),
         "build --keep-text": ("build", text, "--keep-text", "--db", kept),

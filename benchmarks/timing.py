@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -20,17 +21,17 @@ class Run(NamedTuple):
 
 def run(*command: object, env: dict[str, str] | None = None) -> Run:
     started = time.perf_counter()
-    with subprocess.Popen(
-        list(map(str, command)),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | (env or {}),
-    ) as process:
-        output = process.stdout.read() if process.stdout else b""
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    if status:
-        sys.exit(f"This failed: {' '.join(map(str, command))}")
+    arguments, environment = list(map(str, command)), os.environ | (env or {})
+    with tempfile.TemporaryFile() as notes:
+        with subprocess.Popen(
+            arguments, stdout=subprocess.PIPE, stderr=notes, env=environment
+        ) as process:
+            output = process.stdout.read() if process.stdout else b""
+            _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        if status:
+            notes.seek(0)
+            sys.exit(f"This failed: {' '.join(arguments)}\n{notes.read().decode(errors='replace')}")
     return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _PEAK_UNIT / 1e6, output)
 
 

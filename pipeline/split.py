@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from nextword.db.replacing import held_folder
 from nextword.errors import InputError, OptionError
 from nextword.pipeline.progress import Progress, silent
 from nextword.pipeline.read import Corpus, Source
@@ -48,8 +48,9 @@ def split(
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # Hidden, so that what a killed run leaves is never read as text.
-        with TemporaryDirectory(prefix=".split-", dir=folder) as name:
-            staging = Path(name)
+        staging = folder / ".splitting"
+        with held_folder(staging, f"Waiting for another nextword to finish writing {folder}."):
+            _check_outputs(corpus, folder, outputs, replace)  # the other may have written them
             for side in SIDES:
                 (staging / side).mkdir()
             counts = [_write(source, staging, test, seed, progress) for source in corpus.sources]

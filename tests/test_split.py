@@ -2,6 +2,7 @@ import gzip
 import json
 import resource
 import subprocess
+import sys
 
 import pytest
 from conftest import NEXTWORD
@@ -93,6 +94,20 @@ def test_a_failure_keeps_the_earlier_split(notes, tmp_path):
     )
     assert f"Cannot write to {out}" in full_disk.stderr
     assert contents(out) == before
+
+
+def test_the_next_run_clears_what_a_killed_one_left(notes, tmp_path):
+    out = tmp_path / "out"
+    killed = f"""
+import os, pathlib
+from nextword.pipeline.read import open_corpus
+from nextword.pipeline.split import split
+split(open_corpus([{str(notes)!r}]), pathlib.Path({str(out)!r}), progress=lambda *_: os._exit(9))
+"""
+    assert subprocess.run([sys.executable, "-c", killed]).returncode == 9
+    assert any(out.iterdir())
+    split(open_corpus([notes]), out)
+    assert sorted(path.name for path in out.iterdir()) == ["test", "train"]
 
 
 def test_an_empty_side_is_refused(tmp_path):
