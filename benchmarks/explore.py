@@ -39,7 +39,7 @@ COMMANDS = [
     ["sql", "SELECT * FROM ngrams WHERE context = 'i want to'"],
     ["report"],
 ]
-MORE_PAGES = ["/-/nextword/phrase?q=the", "/-/nextword/phrase?q=of+the", "/{}/word/1000"]
+MORE_PAGES = ["/-/nextword/phrase?q=the", "/-/nextword/phrase?q=of+the", "/model/word/1000"]
 
 Row = tuple[str, float, float]
 
@@ -84,10 +84,10 @@ def get(client: http.client.HTTPConnection, path: str) -> str:
     return body
 
 
-def pages(address: str, database: str) -> Iterator[Row]:
+def pages(address: str) -> Iterator[Row]:
     with closing(http.client.HTTPConnection(address)) as client:
         links = map(unescape, re.findall('<a [^>]*href="(/[^"]*)"', get(client, "/")))
-        for path in dict.fromkeys([*links, *(page.format(database) for page in MORE_PAGES)]):
+        for path in dict.fromkeys([*links, *MORE_PAGES]):
             yield timed(path, *[partial(get, client, path)] * RUNS)
 
 
@@ -115,7 +115,7 @@ def main(model: str) -> None:
             api(address, "predict.json"),
             api(address),
             crowd(address),
-            *pages(address, Path(model).stem),
+            *pages(address),
         ]
     print_table(["what", "median ms", "longest ms"], rows)
 

@@ -17,18 +17,15 @@ _ALPHABET_WORDS = 5000
 class Letters:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._anywhere = lru_cache(1024)(
-            lambda prefix: self._sums(query("letters_anywhere"), prefix)
-        )
+        self._sums = lru_cache(4096)(self._read_sums)
 
     def after(self, cursor: Cursor | None) -> dict[str, float]:
         """Kneser-Ney's word probabilities, summed by the letter after the prefix."""
         spread, known = self._alphabet, Counter[str]()
         if cursor is not None:
             prefix = fold(cursor.prefix)
-            sql = query("matched", "letters_here")
-            known.update(self._anywhere(prefix))
-            known.update(self._sums(sql, prefix, self._store.suffixes(cursor.context)))
+            for context in self._store.matched(cursor.context):
+                known.update(self._sums(context.text, prefix))
             if not prefix:
                 spread = {letter: n for letter, n in spread.items() if letter != END_OF_WORD}
         unknown_share = UNKNOWN_SHARE if sum(known.values()) > 0 else 1.0
@@ -40,11 +37,11 @@ class Letters:
                     chances[letter] = chances.get(letter, 0.0) + share * weight / total
         return dict(sorted(chances.items(), key=lambda item: (-item[1], item[0])))
 
-    def _sums(
-        self, sql: str, prefix: str, contexts: dict[str, str] | None = None
-    ) -> dict[str, float]:
-        first, last = self._store.prefix_range(prefix)
-        parameters = {"prefix": prefix, "first": first, "last": last, **(contexts or {})}
+    def _read_sums(self, context: str, prefix: str) -> dict[str, float]:
+        """What one context adds to its parent's sums. The large ones are met again and again."""
+        sql = query("matched", "letters_here") if context else query("letters_anywhere")
+        parameters = self._store.suffixes(tuple(context.split())) | {"prefix": prefix}
+        parameters["first"], parameters["last"] = self._store.prefix_range(prefix)
         rows = self._store.connection.execute(sql, parameters)
         return {letter or END_OF_WORD: weight for letter, weight in rows}
 

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
+from nextword.explore.contexts import context_id, descendants
 from nextword.explore.listing import Listing, Rounded, percent
 from nextword.explore.tables import Tables
 
@@ -22,8 +23,7 @@ class Profile(NamedTuple):
 
 def profile(tables: Tables, text: str, k: int) -> Profile:
     tokens = tables.tokens(text)
-    context, texts = tables["context"].c, tables["context_text"].c
-    id = tables.value(select(texts.context).where(texts.text == " ".join(tokens)))
+    context, id = tables["context"].c, context_id(tables, tokens)
     total = tables.value(select(context.total).where(context.id == id)) or _count(tables, tokens)
 
     def neighbours(title: str, found: list[tuple[str, int]], fits: bool) -> Listing:
@@ -45,17 +45,6 @@ def profile(tables: Tables, text: str, k: int) -> Profile:
     )
 
 
-def context_text(tables: Tables, id: int) -> str | None:
-    """A context's tokens, read along its parents. None if there is no such context."""
-    context, word = tables["context"], tables["word"]
-    link = select(context.c.id, context.c.parent, context.c.word)
-    chain = link.where(context.c.id == id).cte(recursive=True)
-    chain = chain.union_all(link.join(chain, context.c.id == chain.c.parent))
-    query = select(word.c.text).outerjoin_from(chain, word, word.c.id == chain.c.word)
-    found = tables.rows(query.order_by(chain.c.id.desc()))
-    return " ".join(token for (token,) in found if token) if found else None
-
-
 def _count(tables: Tables, tokens: list[str]) -> int | None:
     word, ngrams, phrase = tables["word"].c, tables["ngrams"].c, tables["phrase"].c
     *context, last = tokens or [""]
@@ -75,14 +64,9 @@ def _after(tables: Tables, id: int, k: int) -> list[tuple[str, int]]:
 
 
 def _before(tables: Tables, id: int, k: int) -> list[tuple[str, int]]:
-    """A context's children lie among its descendants, which end at the next row of a higher one."""
-    child, later, word = tables["context"].c, tables["context"].alias().c, tables["word"].c
-    end = select(func.min(later.id)).where(later.id > id, later.parent < id).scalar_subquery()
-    text = select(word.text).where(word.id == child.word).scalar_subquery()
-    query = select(text, child.total).where(
-        child.id > id, child.id < func.coalesce(end, 2**62), child.parent == id
-    )
-    return tables.rows(query.order_by(child.total.desc(), child.word).limit(k))
+    children = descendants(tables, id, 1)
+    _, total, child = children.selected_columns
+    return [row[:2] for row in tables.rows(children.order_by(total.desc(), child).limit(k))]
 
 
 def _rates(tables: Tables, tokens: list[str]) -> Listing:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from collections import Counter
 from contextlib import ExitStack
 from math import log10
 
@@ -67,6 +68,23 @@ def test_top_k_is_that_of_brute_force(imported, tiny_batches, seed):
             found = logs(model.complete(f"{text} {prefix}", k, allow_profanity=True))
             assert list(found.values()) == near(sorted(scores.values(), reverse=True)[:k])
             assert list(found.values()) == near([scores[word.lower()] for word in found])
+
+
+@pytest.mark.parametrize(("size", "ngrams"), [(8, 150), (200, 1800)])
+def test_next_letters_back_off_past_contexts_that_lack_a_word(imported, size, ngrams):
+    arpa, vocabulary = random_model(3, 4, size, ngrams)
+    model = imported(arpa)
+    spread = Counter("".join(vocabulary))
+    for text in texts_for(arpa, 3):
+        context = ["<s>", *text.replace("zzz", "<unk>").split()][-3:]
+        sums = Counter()
+        for word in vocabulary:
+            sums[word[0]] += 10 ** backed_off(arpa, context, word)
+        expected = {
+            letter: 0.99 * sums[letter] / sums.total() + 0.01 * uses / spread.total()
+            for letter, uses in spread.items()
+        }
+        assert model.next_letters(f"{text} ") == pytest.approx(expected, rel=4e-3)
 
 
 def test_it_reads_on_past_many_words_that_the_context_demotes(imported):

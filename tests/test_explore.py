@@ -151,6 +151,9 @@ def test_a_closed_vocabulary_is_owned_up_to(make_db):
         ("a * of", r"a \w+ of"),
         ("* of", r"\w+ of"),
         ("* * *", r"\w+ \w+ \w+"),
+        ("* *", r"\w+ \w+"),
+        ("* of the", r"\w+ of the"),
+        ("*e * of *", r"\w*e \w+ of \w+"),
         ("Of THE *", r"of the \w+"),
         ("a*", r"a\w*"),
         ("*a*b c*", r"\w*a\w*b c\w*"),
@@ -163,7 +166,17 @@ def test_a_closed_vocabulary_is_owned_up_to(make_db):
 def test_search(tables, pattern, fits):
     texts = {" ".join(gram): count for gram, count in STORED.items()}
     expected = commonest({text: c for text, c in texts.items() if re.fullmatch(fits, text)})
-    assert search(tables, pattern, 30).rows == expected[:30] != []
+    for k in (1, 30):
+        assert search(tables, pattern, k).rows == expected[:k] != []
+
+
+def test_search_finds_the_commonest_on_either_side_of_what_is_indexed(make_db):
+    counts = {"a x": 1200, "b x": 1000, "c x": 999, "d x": 32, "e x": 31, "f x": 1}
+    db = make_db([line for line, count in counts.items() for _ in range(count)])
+    with open_tables(db) as tables:
+        for k in range(1, 8):
+            assert search(tables, "* x", k).rows == [*map(list, counts.items())][:k]
+        assert search(tables, "* zzz x", 3).rows == []
 
 
 @pytest.mark.parametrize("pattern", ["?", "[a-z]*", "a?*", "%", "' OR 1", ".*", "a*" * 300])

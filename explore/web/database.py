@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from datasette.database import Database
 
 from nextword.db.format import check_model, connect
-from nextword.explore.phrase import context_text
+from nextword.explore.contexts import context_text
 from nextword.explore.tables import Tables
 from nextword.explore.web.descriptions import database_metadata
 from nextword.model import Model
