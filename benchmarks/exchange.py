@@ -34,7 +34,7 @@ def main() -> None:
         measure("export counts", "ngrams", "export", counts, "--db", options.model)
         counts.unlink()
         measure("export ARPA", "ngrams", "export", arpa, "--db", options.model)
-        measure("import it", "ngrams_read", "import", arpa, "--db", imported)
+        measure("import ARPA", "ngrams_read", "import", arpa, "--db", imported)
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ COMMANDS = [
     ["sql", "SELECT * FROM ngrams WHERE context = 'i want to'"],
     ["report"],
 ]
-MORE_PAGES = ["/-/nextword/phrase?q=the", "/-/nextword/phrase?q=of+the", "/model/word/1000"]
+MORE_PAGES = ["/-/nextword/phrase?q=the", "/-/nextword/phrase?q=of+the", "/model/word/100"]
 
 Row = tuple[str, float, float]
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from timing import NEXTWORD, Run, run, write_sample
 
-ROUNDS = 15
+ROUNDS = 9
 WORDS = 10_000
 EMPTY = "import typer\napp = typer.Typer()\napp.command()(lambda: None)\napp()\n"
 

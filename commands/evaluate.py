@@ -1,6 +1,9 @@
 """`evaluate`."""
 
-from typing import Annotated
+import shutil
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,9 +12,13 @@ from nextword.commands.options import Db, Json, model_path
 from nextword.commands.terminal import print_json, print_table, progress_bars
 from nextword.model import Model
 
+if TYPE_CHECKING:
+    from nextword.explore.evaluate import Evaluation
+
 Lines = Annotated[
     int | None, typer.Option(metavar="N", help="Use only the first N lines of each source.")
 ]
+_LABELS_WIDTH, _METHOD_WIDTH = 30, 16  # on a terminal
 _LABELS = {
     "top1": "top-1 %",
     "top3": "top-3 %",
@@ -54,15 +61,24 @@ def evaluate(
         print_json([result.as_json() for result in results])
         return
 
-    rows = []
+    compared = list(dict.fromkeys(result.method for result in results))
+    fitting = (shutil.get_terminal_size().columns - _LABELS_WIDTH) // _METHOD_WIDTH
+    step = max(fitting, 1) if sys.stdout.isatty() else len(compared)
+    for first in range(0, len(compared), step):
+        some = compared[first : first + step]
+        rows = _rows([result for result in results if result.method in some])
+        print_table(["source", "measure", *some], rows, "± half the width of the 95% interval")
+
+
+def _rows(results: list["Evaluation"]) -> Iterator[list[str]]:
     sources = list(dict.fromkeys(result.source for result in results))
     for source in sources if len(sources) > 2 else [None]:
         compared = [result.measures for result in results if result.source == source]
         for name, label in _LABELS.items():
-            cells = [
-                "{:.2f} ({:.2f} to {:.2f})".format(*m[name]) if name in m else "" for m in compared
-            ]
+            cells = [_shown(*m[name]) if name in m else "" for m in compared]
             if any(cells):
-                rows.append([source or "overall", label, *cells])
-    columns = ["source", "measure", *dict.fromkeys(result.method for result in results)]
-    print_table(columns, rows, title="With 95% intervals")
+                yield [source or "overall", label, *cells]
+
+
+def _shown(value: float, low: float, high: float) -> str:
+    return f"{value:.2f} ±{(high - low) / 2:.2f}"
