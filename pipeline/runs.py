@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from nextword.pipeline.arrays import Ints, offsets, sum_by
 from nextword.pipeline.encode import Chunk, Runs
-from nextword.pipeline.memory import check_vocabulary
+from nextword.pipeline.memory import check_text
 from nextword.pipeline.options import BuildOptions
 from nextword.pipeline.workers import save
 from nextword.text.tokenizer import Tokenizer
@@ -75,7 +75,7 @@ class RunTable:
             self._tokenized.append(self._thread.submit(_tokenize, block, self._options.language))
 
     def _check_memory(self, forms: int = 0) -> None:
-        check_vocabulary(self._options, int(self._counts.sum()), len(self._counts), forms)
+        check_text(self._options, int(self._counts.sum()), len(self._counts), forms)
 
 
 def _distinct(arrays: list[pa.Array]) -> tuple[pa.Array, list[Ints]]:

@@ -13,6 +13,13 @@ def test_less_memory_gives_the_same_tables(make_db):
     assert tables(make_db(lines, memory="200MB")) == tables(make_db(lines, memory="8GB"))
 
 
+def test_a_long_text_of_few_words_is_refused_for_its_length(make_db):
+    with pytest.raises(nextword.OptionError, match=r"of 300,00. or more words") as refusal:
+        make_db("moo " * 300_000, memory="200MB")
+    size = str(refusal.value).split("--memory ")[1].split(",")[0]
+    assert rows(make_db("moo " * 300_000, memory=size), "SELECT words FROM source") == [(300_000,)]
+
+
 def test_a_run_longer_than_many_chunks_is_one_token(make_db, monkeypatch):
     monkeypatch.setattr(chunks, "CHUNK_BYTES", 5000)
     db = make_db(f"so {'é' * 2_000_000} and {'.' * 1_000_000} {'@' * 1_000_000} end", order=2)
