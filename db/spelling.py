@@ -8,6 +8,9 @@ from nextword.text.tokens import END, fold
 
 def spelled(word: Word, cursor: Cursor, store: Store) -> str:
     continues_name = word.in_names and not cursor.prefix and _follows_name(cursor, store)
+    if continues_name:
+        # Only in a pair that the corpus has: "Anna money" is no name.
+        continues_name = any(row.length for row in store.seen(cursor.context, [word.id or 0]))
     return spell(word.spelling, cursor.prefix, capital=continues_name or cursor.starts_sentence)
 
 

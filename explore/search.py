@@ -9,10 +9,9 @@ from nextword.errors import OptionError
 from nextword.explore.contexts import context_id, descendants
 from nextword.explore.listing import Listing
 from nextword.explore.tables import Tables, check_length
-from nextword.text.characters import clean
-from nextword.text.tokens import fold
 
 _COMMON = (1000, 32)  # counts that the index ngram_by_count serves
+_STAR = "\ua7ff"  # a letter that no one writes, so that the tokenizer keeps a * within its word
 _WORD_START = r"(?=[^\W_])"
 
 
@@ -20,15 +19,12 @@ def search(tables: Tables, pattern: str, k: int) -> Listing:
     """A * stands for one word, or for any part of one."""
     tables.need_counts("Searching")
     check_length(pattern, "PATTERN")
-    tokens = [
-        token
-        for run in pattern.split()
-        for token in (fold(clean(run)).split() if "*" in run else tables.tokens(run))
-    ]
+    tokens = [t.replace(_STAR, "*") for t in tables.tokens(pattern.replace("*", _STAR))]
     if not 1 <= len(tokens) <= tables.order:
+        example = ("un*", "* of", "a * of")[min(tables.order, 3) - 1]
         raise OptionError(
             f"PATTERN must have from 1 to {tables.order} tokens in this model, not {len(tokens)}. "
-            'Try "a * of"; punctuation counts as a token.'
+            f'Try "{example}"; punctuation counts as a token.'
         )
     row = tables["ngrams"].c
     fitting = select(row.context, row.word, row.count).where(
@@ -39,10 +35,19 @@ def search(tables: Tables, pattern: str, k: int) -> Listing:
         if len(found := tables.rows(query.limit(k))) == k:
             break
     rows = [[f"{context} {word}".lstrip(), count] for context, word, count in found]
-    note = ""
-    if len(rows) < k and len(tokens) > 1 and (least := tables.settings["min_count"]) > 1:
-        note = f"The model does not store n-grams seen fewer than {least} times."
+    note = _why_few(tables, len(tokens)) if len(rows) < k else ""
     return Listing(" ".join(tokens), ["ngram", "count"], rows, note)
+
+
+def _why_few(tables: Tables, n: int) -> str:
+    settings, notes = tables.settings, []
+    if n > 1 and settings["max_size"]:
+        notes.append("To fit --max-size, the model keeps only the n-grams that help it predict.")
+    elif n > 1 and (least := settings["min_count"]) > 1:
+        notes.append(f"The model does not store n-grams seen fewer than {least} times.")
+    if settings["closed_vocabulary"]:
+        notes.append("Its vocabulary is limited: rarer words were counted as <unk>.")
+    return " ".join(notes)
 
 
 def _places(tables: Tables, context: list[str]) -> Iterator[ColumnElement[bool]]:

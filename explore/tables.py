@@ -15,10 +15,10 @@ from nextword.db.format import connect, damaged, read_settings
 from nextword.errors import ModelError, OptionError
 from nextword.explore.distribution import Distribution
 from nextword.text.tokenizer import Tokenizer
-from nextword.text.tokens import END, PLACEHOLDERS, RESERVED, fold
+from nextword.text.tokens import CLOSE_QUOTE, END, PLACEHOLDERS, RESERVED, fold
 
 MOST_CHARACTERS = 1000  # in a pattern or a phrase to look up
-_SPECIAL_TOKENS = {*RESERVED, *(f"<{name}>" for name in PLACEHOLDERS)}
+_SPECIAL_TOKENS = {*RESERVED, CLOSE_QUOTE, *(f"<{name}>" for name in PLACEHOLDERS)}
 
 
 class Scope(NamedTuple):
@@ -100,7 +100,7 @@ class Tables:
         return [n]
 
     def tokens(self, text: str) -> list[str]:
-        """Text as the model counts it. A placeholder such as <num> stands for itself."""
+        """Text as the model counts it. A lone placeholder or closing quote stands for itself."""
         return [
             fold(token)
             for run in text.split()

@@ -54,4 +54,5 @@ def choose_spellings(
     # One capital more than not may be a stray title.
     in_names = sum_by(form_words, np.where(is_folded, -after_name, after_name), len(usual)) > 1
     in_names[UNKNOWN_ID] = False
+    in_names[vocabulary.stop] = False  # their capitals come from headlines
     return Spelling(usual, in_names)

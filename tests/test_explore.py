@@ -152,6 +152,7 @@ def test_a_closed_vocabulary_is_owned_up_to(make_db):
         ("* of", r"\w+ of"),
         ("* * *", r"\w+ \w+ \w+"),
         ("* *", r"\w+ \w+"),
+        ("*, *", r"\w+ , \w+"),
         ("* of the", r"\w+ of the"),
         ("*e * of *", r"\w*e \w+ of \w+"),
         ("Of THE *", r"of the \w+"),
@@ -168,6 +169,17 @@ def test_search(tables, pattern, fits):
     expected = commonest({text: c for text, c in texts.items() if re.fullmatch(fits, text)})
     for k in (1, 30):
         assert search(tables, pattern, k).rows == expected[:k] != []
+
+
+def test_search_finds_each_kind_of_quote_and_says_what_a_model_left_out(make_db):
+    with open_tables(make_db('so "red" so so red', vocab=1)) as tables:
+        assert search(tables, "” *", 5).rows == [["” so", 1]]
+        assert search(tables, "* “", 5).rows == [["so “", 1]]
+        assert "<unk>" in search(tables, "* red", 5).note
+    with open_tables(make_db("so red", order=2, max_size="1MB")) as tables:
+        assert "--max-size" in search(tables, "* red", 5).note
+        with pytest.raises(OptionError, match=r'Try "\* of"'):
+            search(tables, "a * of", 5)
 
 
 def test_search_finds_the_commonest_on_either_side_of_what_is_indexed(make_db):

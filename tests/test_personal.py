@@ -27,6 +27,14 @@ def model(db):
         yield model
 
 
+def test_a_word_that_the_user_writes_in_lower_case_after_a_name_stays_so(make_db):
+    db = make_db(["we use Google Search"] * 3 + ["we search"] * 5)
+    with nextword.Model(db, personal=True) as model:
+        assert words(model.predict("use Google", 1)) == ["Search"]
+        model.learn("I use Google search")
+        assert words(model.predict("use Google", 1)) == ["search"]
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_a_new_name_is_offered_after_one_use_in_its_context(model, method):
     model.learn("We ask Priya.")

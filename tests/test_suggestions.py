@@ -65,11 +65,14 @@ def test_first_suggestion(make_model, corpus, call, text, first, method):
         ("predict", "in the united", "states"),
         ("complete", "in the United s", "states"),
         ("predict", "then Priya", "spoke"),
+        ("predict", "so Call", "me"),
     ],
 )
 def test_a_word_that_continues_a_name_gets_its_capital(make_model, call, text, first):
-    lines = ["in the United States"] * 3 + ["in both states", "then Priya spoke"] * 4
-    assert words(getattr(make_model(lines), call)(text, 1)) == [first]
+    lines = ["in the United States"] * 3 + ["in both states", "then Priya spoke", "so Call Me"] * 4
+    model = make_model(lines + ["tell me"] * 5)
+    assert words(getattr(model, call)(text, 1)) == [first]
+    assert "states" in words(model.predict("then Priya", 50))
 
 
 @pytest.mark.parametrize(

@@ -92,6 +92,9 @@ class Mix:
                 scores[text] = scores.get(text, anywhere) + here
                 if text not in words or word.spelling != text:
                     words[text] = word
+                if context and words[text].in_names:
+                    # What the user wrote here goes before what the corpus would.
+                    words[text] = words[text]._replace(in_names=False)
         best = sorted(scores, key=scores.__getitem__, reverse=True)
         if not self._doubtful.isdisjoint(best[:k]):
             common = [w.text for w, _ in ranked[:CANDIDATES] if not self._frequency.is_rare(w)]
