@@ -18,8 +18,8 @@ _WORK, _WORK_PER_THREAD = 110 * MEGABYTE, 80 * MEGABYTE
 _WORK_FOR_BLEND = 130 * MEGABYTE  # twice this where another thread counts meanwhile
 _UNPRUNED_PER_ORDER = 40 * MEGABYTE
 _FULL_WORDS, _FULL_WORDS_UNPRUNED = 1_200_000, 250_000
-_PER_RUN, _PER_FORM = 110, 190  # while the vocabulary is made
-_PER_FORM_LATER = 330
+_PER_RUN = 115  # while the text is read
+_PER_FORM = 330  # afterwards
 _PER_WINDOW = 200
 _PER_THREAD = 500 * MEGABYTE  # most of it is left to the vocabulary
 _MORE_TO_COME = 3  # before the forms are known, the vocabulary may yet grow so many times
@@ -41,10 +41,10 @@ def check_text(options: BuildOptions, words: int, runs: int, forms: int) -> None
     if can_wait or _needed(options, words, runs, forms) <= options.memory:
         return
     is_varied = _needed(options, words, 0, 0) <= options.memory
-    cause = f"{forms or runs:,} or more distinct" if is_varied else f"{words:,} or more"
+    cause = f"about {forms or runs:,} distinct" if is_varied else f"{words:,} or more"
     if not forms:
         words, runs = max(words, _FULL_WORDS), runs * _MORE_TO_COME
-        forms = runs
+        forms = runs // 2
     # More memory brings more threads, which need some of it.
     while (needed := _needed(options, words, runs, forms)) > options.memory:
         options = replace(options, memory=round(needed * 1.05))
@@ -58,12 +58,20 @@ def check_partition(memory: int, windows: int) -> None:
 
 def _needed(options: BuildOptions, words: int, runs: int, forms: int) -> float:
     share, threads = sqrt(min(words / _FULL_WORDS, 1)), thread_count(options)
-    reading = _PER_RUN * runs + _PER_FORM * forms
-    later = _PER_FORM_LATER * forms + share * _WORK_FOR_BLEND * min(threads, 2) * options.blend
+    reading = _PER_RUN * runs + _hash_table(max(runs, forms))
+    later = _PER_FORM * forms + share * _WORK_FOR_BLEND * min(threads, 2) * options.blend
     if options.min_count == 1:
         later += min(words / _FULL_WORDS_UNPRUNED, 1) * _UNPRUNED_PER_ORDER * options.order
     work = share * (_WORK + _WORK_PER_THREAD * threads)
     return _LIBRARIES + work + max(reading, later)
+
+
+def _hash_table(entries: int) -> int:
+    """Arrow's has slots of 16 bytes. Half full, it is copied to one with four times as many."""
+    slots = 32
+    while slots <= 2 * entries:
+        slots *= 4
+    return 16 * (slots + slots // 4)
 
 
 def _refusal(cause: str, needed: float) -> OptionError:

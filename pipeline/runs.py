@@ -39,12 +39,13 @@ class RunTable:
         # The first run is the line feed, which stands for START.
         self._runs = pa.array(["\n"], pa.large_string())
         self._counts: Ints = np.zeros(1, np.int64)
+        self._novelty = 1.0  # the share of the last merge's runs that were new
         self._tokenized: list[Future[pa.Array]] = []
 
     def add(self, chunk: Chunk, runs: Runs) -> None:
         self._waiting.append((chunk, runs))
         # Merging hashes the known runs again, so it waits until as many new ones have come.
-        if sum(len(runs.distinct) for _, runs in self._waiting) >= len(self._runs):
+        if self._waiting_runs() >= len(self._runs):
             self._merge()
 
     def forms(self) -> Forms:
@@ -56,26 +57,31 @@ class RunTable:
         tokens = [pa.array(RESERVED, pa.large_string()), *(block.flatten() for block in blocks)]
         del blocks
         text, numbers = _distinct(tokens)
-        self._check_memory(len(text))
+        self._check_memory(len(self._counts), len(text))
         run_forms = np.concatenate(numbers[1:])
         counts = sum_by(run_forms, np.repeat(self._counts, lengths), len(text))
         return Forms(text, counts, offsets(lengths), run_forms)
 
     def _merge(self) -> None:
-        known = len(self._runs)
+        known, waiting = len(self._runs), self._waiting_runs()
+        self._check_memory(known + round(waiting * self._novelty))
         self._runs, numbers = _distinct([self._runs, *(runs.distinct for _, runs in self._waiting)])
         self._counts = np.pad(self._counts, (0, len(self._runs) - known))
         for (chunk, runs), own in zip(self._waiting, numbers[1:], strict=True):
             save(chunk.file("distinct"), own)
             np.add.at(self._counts, own, runs.counts)
         self._waiting.clear()
-        self._check_memory()
+        self._novelty = (len(self._runs) - known) / max(waiting, 1)
         for start in range(known, len(self._runs), _BLOCK):
             block = pa.concat_arrays([self._runs[start : start + _BLOCK]])  # a slice pins the whole
             self._tokenized.append(self._thread.submit(_tokenize, block, self._options.language))
 
-    def _check_memory(self, forms: int = 0) -> None:
-        check_text(self._options, int(self._counts.sum()), len(self._counts), forms)
+    def _waiting_runs(self) -> int:
+        return sum(len(runs.distinct) for _, runs in self._waiting)
+
+    def _check_memory(self, runs: int, forms: int = 0) -> None:
+        words = self._counts.sum() + sum(own.counts.sum() for _, own in self._waiting)
+        check_text(self._options, int(words), runs, forms)
 
 
 def _distinct(arrays: list[pa.Array]) -> tuple[pa.Array, list[Ints]]:
