@@ -41,7 +41,7 @@ def search(tables: Tables, pattern: str, k: int) -> Listing:
 
 def _why_few(tables: Tables, n: int) -> str:
     settings, notes = tables.settings, []
-    if n > 1 and settings["max_size"]:
+    if n > 1 and settings["cut_to_size"]:
         notes.append("To fit --max-size, the model keeps only the n-grams that help it predict.")
     elif n > 1 and (least := settings["min_count"]) > 1:
         notes.append(f"The model does not store n-grams seen fewer than {least} times.")

@@ -83,7 +83,7 @@ def _settings(options: BuildOptions, corpus: Encoded, counts: Counts) -> dict[st
     return {
         "order": options.order,
         "min_count": options.min_count,
-        "max_size": options.max_size,
+        "cut_to_size": counts.is_cut,
         "language": options.language,
         "counts": True,
         "blend": options.blend,

@@ -36,7 +36,7 @@ def write_within(
     while True:
         least = int(np.argmax(taken <= max(room, 0)))
         trees = workers.map(cut_tree, ((tree, least) for tree in counts.trees))
-        result = write(replace(counts, trees=list(trees)))
+        result = write(replace(counts, trees=list(trees), is_cut=bool(taken[least] < taken[0])))
         written, tries = path.stat().st_size, tries + 1
         if written > size and not taken[least]:
             raise OptionError(

@@ -47,6 +47,8 @@ class Counts:
     trees: list[Tree]
     discounts: Discounts
     root: Smoothed
+    is_cut: bool = False
+    """Whether rows were dropped for --max-size."""
 
 
 def encode_corpus(

@@ -17,7 +17,7 @@ from conftest import NEXTWORD
 from hypothesis import given
 from hypothesis import strategies as st
 from naive import ORDER, WHOLE, Naive, mixed_sources
-from reference import count_ngrams
+from reference import count_ngrams, generated_lines
 from serving import MARKUP, build, without_counts
 
 from nextword import OptionError
@@ -176,7 +176,7 @@ def test_search_finds_each_kind_of_quote_and_says_what_a_model_left_out(make_db)
         assert search(tables, "” *", 5).rows == [["” so", 1]]
         assert search(tables, "* “", 5).rows == [["so “", 1]]
         assert "<unk>" in search(tables, "* red", 5).note
-    with open_tables(make_db("so red", order=2, max_size="1MB")) as tables:
+    with open_tables(make_db(generated_lines(0, 9000, 900), order=2, max_size="500KB")) as tables:
         assert "--max-size" in search(tables, "* red", 5).note
         with pytest.raises(OptionError, match=r'Try "\* of"'):
             search(tables, "a * of", 5)
