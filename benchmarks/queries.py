@@ -8,6 +8,7 @@ whose speed drifts affects both alike.
 """
 
 import argparse
+import gc
 import random
 import sqlite3
 import statistics
@@ -48,6 +49,7 @@ class BareLookup:
 
 
 def report(name: str, ask: Callable[[str], object], questions: list[str], bare: BareLookup) -> None:
+    gc.collect()  # or this call would pay for freeing the last model's caches
     seconds, units = [], []
     for start in range(0, len(questions), BATCH):
         units.append(bare.seconds())

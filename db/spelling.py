@@ -15,6 +15,8 @@ def spelled(word: Word, cursor: Cursor, store: Store) -> str:
 
 
 def _follows_name(cursor: Cursor, store: Store) -> bool:
+    if "".join(cursor.text.rsplit(None, 1)[-1:]).islower():
+        return False  # as it mostly is, without tokenizing again
     *_, before, last = END, END, *store.reader.recent(cursor, 2)
     if not looks_like_name(last):
         return False
