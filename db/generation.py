@@ -51,7 +51,8 @@ class Writer:
             token = _draw(choices, temperature, draws)
             if is_word(token.text):
                 joined = not written or written[-1].isspace() or cursor.context[-1] in OPENERS
-                written += ("" if joined else " ") + spelled(token, cursor, self._store)
+                [word] = spelled([token], cursor, self._store)
+                written += word if joined else f" {word}"
                 words -= 1
             else:
                 written += "." if token.text == END else token.text

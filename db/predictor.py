@@ -189,12 +189,13 @@ class Predictor:
             if as_chances and not notes:
                 ranked = self._ranker.as_chances(ranked, method, question)
             suggestions = []
-            for word, score in ranked:
+            spellings = spelled([word for word, _ in ranked], cursor, self.store)
+            for (word, score), spelling in zip(ranked, spellings, strict=True):
                 note = notes.get(word.text)
                 why = self._ranker.explain(method, question, word, score, note) if explain else None
                 suggestions.append(
                     Suggestion(
-                        spelled(word, cursor, self.store),
+                        spelling,
                         score,
                         score if method.gives_probabilities and not note else None,
                         cursor.replaces,

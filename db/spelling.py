@@ -1,4 +1,6 @@
-"""A model's word as a person would write it at the cursor."""
+"""A model's words as a person would write them at the cursor."""
+
+from collections.abc import Sequence
 
 from nextword.db.store import Store, Word
 from nextword.text.casing import CAPITAL_FOLLOWS, looks_like_name, spell
@@ -6,12 +8,17 @@ from nextword.text.cursor import Cursor
 from nextword.text.tokens import END, fold
 
 
-def spelled(word: Word, cursor: Cursor, store: Store) -> str:
-    continues_name = word.in_names and not cursor.prefix and _follows_name(cursor, store)
-    if continues_name:
-        # Only in a pair that the corpus has: "Anna money" is no name.
-        continues_name = any(row.length for row in store.seen(cursor.context, [word.id or 0]))
-    return spell(word.spelling, cursor.prefix, capital=continues_name or cursor.starts_sentence)
+def spelled(words: Sequence[Word], cursor: Cursor, store: Store) -> list[str]:
+    starts, named = cursor.starts_sentence, _continuing_name(words, cursor, store)
+    return [spell(w.spelling, cursor.prefix, capital=starts or w.id in named) for w in words]
+
+
+def _continuing_name(words: Sequence[Word], cursor: Cursor, store: Store) -> set[int]:
+    ids = [word.id for word in words if word.in_names and word.id]
+    if cursor.prefix or not ids or not _follows_name(cursor, store):
+        return set()
+    # Only in a pair that the corpus has: "Anna money" is no name.
+    return {row.word for row in store.seen(cursor.context, ids) if row.length}
 
 
 def _follows_name(cursor: Cursor, store: Store) -> bool:
